@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(predjit VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A predicate compiler for GPU kernel dispatch")
+
+option(PREDJIT_JIT "Build the JIT module, which needs LLVM 19" ON)
+option(PREDJIT_TOOLS "Build the predjit command" ${PROJECT_IS_TOP_LEVEL})
+option(PREDJIT_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(PREDJIT_WERROR "Treat warnings as errors" OFF)
+
+include(GNUInstallDirs)
+include(cmake/settings.cmake)
+include(cmake/library.cmake)
+
+if(PREDJIT_JIT)
+  add_subdirectory(jit)
+endif()
+if(PREDJIT_TOOLS)
+  add_subdirectory(tools)
+endif()
+if(PREDJIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,39 @@
+// Small helpers for messages.
+#pragma once
+
+#include <charconv>
+#include <concepts>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace predjit {
+
+inline void append(std::string& out, std::string_view part) { out += part; }
+inline void append(std::string& out, char part) { out += part; }
+
+/// A floating-point number gets the fewest digits that read back as the same value.
+template <class Number>
+  requires std::is_arithmetic_v<Number>
+void append(std::string& out, Number part) {
+  char digits[32];
+  out.append(digits, std::to_chars(digits, digits + sizeof digits, part).ptr);
+}
+
+template <class... Parts>
+std::string cat(const Parts&... parts) {
+  std::string out;
+  (append(out, parts), ...);
+  return out;
+}
+
+/// `text` as a JSON string.
+std::string quoted(std::string_view text);
+
+/// `text` with its control characters spelled out, so that it cannot steer a terminal.
+std::string printable(std::string_view text);
+
+/// "did you mean 'x'?" for the nearest of `names`, or nothing if none is near.
+std::string didYouMean(std::string_view wrong, const std::vector<std::string_view>& names);
+
+}  // namespace predjit

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# lint.sh [FILE...]: checks the given C and C++ files, or all code, with the settings of the build in ./build.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+tracked() { git ls-files --cached --others --exclude-standard -- "$@"; }
+
+if [ $# -gt 0 ]; then files=("$@"); else mapfile -t files < <(tracked '*.c' '*.h' '*.cpp' '*.hpp'); fi
+clang-format-19 --dry-run --Werror "${files[@]}"
+
+# Headers are checked through the sources that include them.
+printf '%s\n' "${files[@]}" | { grep -E '\.(c|cpp)$' || true; } |
+  xargs -r -n1 -P"$(nproc)" clang-tidy-19 -p build --quiet --extra-arg=-Wno-unknown-warning-option 2>&1 |
+  { grep -vE '^[0-9]+ warnings? generated' || true; }
