@@ -1,0 +1,44 @@
+// An open file, and the stamp by which a later change to it is noticed.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace predjit::frontend {
+
+struct FileStamp {
+  uint64_t inode = 0, size = 0;
+  int64_t modified = 0;  ///< In nanoseconds.
+  bool operator==(const FileStamp&) const = default;
+};
+
+/// Nothing if there is no such file.
+std::optional<FileStamp> stampOf(const std::string& path);
+
+/// Every failure is an Error that names the file.
+class File {
+ public:
+  explicit File(std::string path);
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] const FileStamp& stamp() const { return stamp_; }
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+
+  /// Fills `into` from `offset`, and returns how much there was. Not for pipes.
+  size_t read(uint64_t offset, char* into, size_t size) const;
+  /// The whole file or pipe, up to limits::kMemoryFileBytes.
+  [[nodiscard]] std::string readAll() const;
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::string path_;
+  int descriptor_;
+  FileStamp stamp_;
+};
+
+}  // namespace predjit::frontend

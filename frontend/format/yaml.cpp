@@ -1,0 +1,119 @@
+// YAML, through libyaml's event parser.
+#include <yaml.h>
+
+#include <charconv>
+#include <cmath>
+#include <memory>
+#include <unordered_map>
+
+#include "frontend/format/packer.hpp"
+
+namespace predjit::frontend {
+namespace {
+
+template <class Number>
+bool parses(std::string_view text, Number& number) {
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return status == std::errc() && end == text.data() + text.size();
+}
+
+// libyaml leaves the types of unquoted scalars to its caller. These are those of YAML's core schema, in decimal.
+void packPlain(std::string_view text, Packer& out) {
+  const auto is = [&](auto... words) { return ((text == words) || ...); };
+  const std::string_view digits = text.starts_with('+') ? text.substr(1) : text;
+  uint64_t natural = 0;
+  int64_t integer = 0;
+  double real = 0;
+  if (parses(digits, natural)) {
+    out.next().pack_uint64(natural);
+  } else if (parses(digits, integer)) {
+    out.next().pack_int64(integer);
+  } else if (digits.find_first_not_of("0123456789+-.eE") == std::string_view::npos && parses(digits, real)) {
+    out.next().pack_double(real);
+  } else if (is("true", "True", "TRUE")) {
+    out.next().pack_true();
+  } else if (is("false", "False", "FALSE")) {
+    out.next().pack_false();
+  } else if (is("", "~", "null", "Null", "NULL")) {
+    out.next().pack_nil();
+  } else if (is(".inf", "-.inf", ".nan")) {
+    out.next().pack_double(text == ".nan" ? NAN : text == ".inf" ? INFINITY : -INFINITY);
+  } else {
+    out.string(text);
+  }
+}
+
+class YamlPacker {
+ public:
+  explicit YamlPacker(Packer& out) : out_(out) {}
+
+  void take(const yaml_event_t& event) {
+    switch (event.type) {
+      case YAML_SCALAR_EVENT: {
+        const auto& scalar = event.data.scalar;
+        const std::string_view text(reinterpret_cast<const char*>(scalar.value), scalar.length);
+        begin(scalar.anchor);
+        scalar.plain_implicit != 0 ? packPlain(text, out_) : out_.string(text);
+        return end();
+      }
+      case YAML_SEQUENCE_START_EVENT: begin(event.data.sequence_start.anchor); return out_.open(false);
+      case YAML_MAPPING_START_EVENT: begin(event.data.mapping_start.anchor); return out_.open(true);
+      case YAML_SEQUENCE_END_EVENT:
+      case YAML_MAPPING_END_EVENT: out_.close(); return end();
+      case YAML_ALIAS_EVENT: return expand(reinterpret_cast<const char*>(event.data.alias.anchor));
+      case YAML_DOCUMENT_START_EVENT:
+        if (!out_.bytes().empty()) throw Error("bad-syntax", "a second YAML document starts here");
+        return;
+      default: return;
+    }
+  }
+
+ private:
+  void begin(const yaml_char_t* anchor) {
+    open_.emplace_back(anchor != nullptr ? reinterpret_cast<const char*>(anchor) : "", out_.bytes().size());
+  }
+
+  void end() {
+    const auto& [anchor, start] = open_.back();
+    if (!anchor.empty()) anchors_[anchor] = {start, out_.bytes().size() - start};
+    open_.pop_back();
+  }
+
+  void expand(const std::string& anchor) {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end()) throw Error("bad-syntax", cat("no complete value has the anchor '", anchor, "'"));
+    const auto [start, size] = found->second;
+    limits::check(expanded_ += size, limits::kAliasBytes, "bytes from YAML aliases");
+    out_.next();
+    out_.write(out_.bytes().substr(start, size).data(), size);
+  }
+
+  Packer& out_;
+  std::vector<std::pair<std::string, size_t>> open_;                    // Each unfinished value's anchor and start.
+  std::unordered_map<std::string, std::pair<size_t, size_t>> anchors_;  // Start and size.
+  uint64_t expanded_ = 0;
+};
+
+}  // namespace
+
+void packYaml(std::string_view text, Packer& out, Place& place) {
+  yaml_parser_t parser;
+  if (yaml_parser_initialize(&parser) == 0) throw std::bad_alloc();
+  const std::unique_ptr<yaml_parser_t, void (*)(yaml_parser_t*)> parserOwner(&parser, yaml_parser_delete);
+  yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char*>(text.data()), text.size());
+
+  YamlPacker packer(out);
+  for (yaml_event_t event;;) {
+    const bool parsed = yaml_parser_parse(&parser, &event) != 0;
+    const yaml_mark_t& mark = parsed ? event.start_mark : parser.problem_mark;
+    place.line = mark.line + 1;
+    place.column = mark.column + 1;
+    if (!parsed)
+      throw Error("bad-syntax", cat("not valid YAML: ", parser.problem != nullptr ? parser.problem : "out of memory"));
+    const std::unique_ptr<yaml_event_t, void (*)(yaml_event_t*)> eventOwner(&event, yaml_event_delete);
+    if (event.type == YAML_STREAM_END_EVENT) return;
+    packer.take(event);
+  }
+}
+
+}  // namespace predjit::frontend

@@ -1,0 +1,25 @@
+// Reads one library file, a master or a child, into a module.
+#pragma once
+
+#include "frontend/tensile/lowering.hpp"
+#include "ir/module.hpp"
+
+namespace predjit::frontend {
+
+struct ReadOptions {
+  /// If not empty, the distance that replaces every table's own.
+  std::string distance{};
+  /// If set, a solution index that dangles or repeats is noted here and reading goes on. Otherwise the first is an
+  /// error, and of repeated indices the last counts, as they do upstream.
+  std::vector<Error>* faults = nullptr;
+};
+
+struct LibraryFile {
+  ir::Module module;
+  std::vector<uint32_t> recordOffsets;  ///< Where each of the module's solutions has its record in the document.
+};
+
+/// Throws an Error with the place of the first fault.
+LibraryFile readLibraryFile(const Document& document, Lowering& lowering, const ReadOptions& options = {});
+
+}  // namespace predjit::frontend

@@ -1,0 +1,65 @@
+// Reads a file's tree of library nodes. What each kind of node does for each kind of query, in each dialect, is
+// written here into the conditions of its rows, so that no engine needs to know it.
+#pragma once
+
+#include "frontend/tensile/library_reader.hpp"
+#include "frontend/tensile/solution_reader.hpp"
+
+namespace predjit::frontend {
+
+class NodeReader {
+ public:
+  /// `solutions` are by rising index. They are added to `module`.
+  NodeReader(Reader& reader, Lowering& lowering, const ReadOptions& options,
+             const std::vector<SolutionRecord>& solutions, ir::Module& module);
+
+  void readRoot();
+
+ private:
+  // Each returns the row that leads to what it has read.
+  ir::Row readNode();
+  // node_reader.cpp
+  ir::Row readSingle();
+  ir::Row readPlaceholder();
+  ir::Row readHardware() { return readRows("Hardware", kOnHardware); }
+  ir::Row readProblem() { return readRows("Problem", kOnProblem); }
+  ir::Row readProblemMap();
+  // table_reader.cpp
+  ir::Row readMatching();
+  ir::Row readFreeSize();
+  ir::Row readDecisionTree();
+  ir::Row readGranularity();
+
+  ir::Row readRows(const char* label, Subjects subjects);
+  [[nodiscard]] Expr rowCondition(const Lowering::Predicate& predicate) const;
+  /// A sub-library that a table or a tree asks for its best solution, whatever the query.
+  ir::Row readCandidate();
+  std::vector<ir::ExprId> readKeys(Subjects subjects);
+
+  /// The solution's position in the module. Nothing if it dangles and faults are being collected.
+  std::optional<uint32_t> findSolution(int64_t index);
+  ir::Row solutionRow(std::optional<uint32_t> solution);
+  /// `child` as something to be reached on a condition of its parent's.
+  ir::Target nested(const ir::Row& child);
+  ir::Row add(ir::Node node);
+  static void require(bool present, std::string_view node, std::string_view key);
+
+  [[nodiscard]] Expr expr(ir::ExprId id) const { return {pool_, id}; }
+  /// Whether the node being read is asked for a ranked list, which some kinds answer with nothing.
+  [[nodiscard]] Expr askedForTop() const { return lite_ && candidateDepth_ == 0 ? p_["query.top"] : Expr(false); }
+
+  Reader& reader_;
+  Lowering& lowering_;
+  const ReadOptions& options_;
+  const std::vector<SolutionRecord>& solutions_;
+  ir::Module& module_;
+  ir::Pool& pool_;
+  const Terms& p_;
+  const bool lite_;
+  const Expr lists_ = p_["query.lists"], typeOnly_ = p_["query.type_only"], grouped_ = p_["query.grouped"];
+  std::vector<ir::ExprId> conditions_;  // For each solution, when a table may return it.
+  std::unordered_map<std::string, uint32_t> childIds_;
+  uint32_t depth_ = 0, candidateDepth_ = 0;
+};
+
+}  // namespace predjit::frontend

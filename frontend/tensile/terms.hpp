@@ -1,0 +1,102 @@
+// The vocabulary in which Tensile's predicates are defined: the problem's fields as expressions, and what follows from
+// them.
+#pragma once
+
+#include "frontend/gemm/context.hpp"
+#include "frontend/tensile/profile.hpp"
+#include "ir/pool.hpp"
+
+namespace predjit::frontend {
+
+class Terms {
+ public:
+  Terms(ir::Pool& pool, Profile profile) : pool_(pool), profile(profile) {}
+
+  /// Any field of the problem or the context.
+  Expr operator[](std::string_view name) const { return {pool_, pool_.field(name)}; }
+  [[nodiscard]] ir::Pool& pool() const { return pool_; }
+
+  struct Tensor {
+    Expr type, inc, ld, batchStride;
+    /// 0 is between elements, 1 between columns and 2 between matrices.
+    [[nodiscard]] Expr stride(int64_t dimension) const;
+  };
+
+  /// m, n, batch, k.
+  [[nodiscard]] Expr size(int64_t index) const;
+  /// What `count` elements of `type` take.
+  [[nodiscard]] static Expr bytes(Expr count, Expr type);
+  /// The caller's split-K factor as an i64, or `own` if there is none.
+  [[nodiscard]] Expr split(int64_t own) const { return choose(gsu != 0, gsu, own); }
+  /// The macro tiles that cover one matrix, in f32 as upstream counts them.
+  [[nodiscard]] Expr tilesF32(int64_t rows, int64_t columns) const;
+  [[nodiscard]] Expr flops() const;
+  [[nodiscard]] Expr arithmeticIntensity() const;
+  /// Whether the problem's operation identifier is `name`.
+  [[nodiscard]] Expr isOperation(std::string_view name) const;
+
+ private:
+  [[nodiscard]] Tensor tensor(char letter) const;
+  [[nodiscard]] Expr callerSplit() const;
+  [[nodiscard]] Expr effectiveMetric() const;
+
+  ir::Pool& pool_;
+  const Terms& field_ = *this;
+
+ public:
+  const Profile profile;
+  const Expr m = field_["m"], n = field_["n"], k = field_["k"], batch = field_["batch"];
+  const Expr elementsOfD = m * n * batch;
+  const Tensor a = tensor('a'), b = tensor('b'), c = tensor('c'), d = tensor('d');
+  const Expr beta = field_["beta"], workspace = field_["workspace_size"], grouped = field_["grouped_gemm"];
+  const Expr useBias = field_["use_bias"], biasSource = field_["bias_src"], activation = field_["activation_type"];
+  const Expr arch = field_["device.arch"], cuCount = field_["device.cu_count"];
+  const Expr method = field_["option.selection_method"];
+  const Expr gsu = callerSplit(), metric = effectiveMetric();
+};
+
+inline Expr u64(Expr value) { return cast(Type::U64, value); }
+inline Expr f32(Expr value) { return cast(Type::F32, value); }
+inline Expr f64(Expr value) { return cast(Type::F64, value); }
+
+/// The operands of one serialized node. Each accessor throws an Error if the node lacks it or has the wrong kind.
+class Operands {
+ public:
+  explicit Operands(const Tree& node) : node_(node) {}
+
+  [[nodiscard]] int64_t index() const;
+  /// Requires the index to be that of a GEMM's only dimension of some kind, and returns `size`.
+  [[nodiscard]] Expr only(Expr size) const;
+
+  [[nodiscard]] const Value& value() const;
+  [[nodiscard]] uint64_t size() const { return value().asUnsigned(); }
+  [[nodiscard]] uint64_t divisor() const;
+  [[nodiscard]] bool flag() const { return value().asBool(); }
+  /// Also takes a bool, which older files have for what is now a count.
+  [[nodiscard]] int64_t integer() const;
+  [[nodiscard]] double real() const { return value().asDouble(); }
+  /// A list of exactly `count` elements.
+  [[nodiscard]] const Value::List& list(size_t count) const;
+  /// A list of exactly `count` integers that fit an int.
+  [[nodiscard]] std::vector<int64_t> integers(size_t count) const;
+
+  template <class Enum>
+  [[nodiscard]] Enum named() const {
+    return namedBy<Enum>(value());
+  }
+  template <class Enum>
+  [[nodiscard]] std::vector<Expr> allNamed() const {
+    std::vector<Expr> all;
+    for (const Value& name : value().asList()) all.emplace_back(namedBy<Enum>(name));
+    return all;
+  }
+  template <class Enum>
+  static Enum namedBy(const Value& name) {
+    return static_cast<Enum>(enumType(Enum{}).valueOf(name.asString()));
+  }
+
+ private:
+  const Tree& node_;
+};
+
+}  // namespace predjit::frontend
