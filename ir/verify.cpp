@@ -1,30 +1,15 @@
 // Checks a module's structure. Expressions need less: a pool refuses to make one that is ill typed or too large.
+#include "ir/verify.hpp"
+
 #include <algorithm>
 
 #include "ir/limits.hpp"
-#include "ir/module.hpp"
 
 namespace predjit::ir {
 namespace {
 
 void require(bool holds, size_t node, std::string_view rule) {
   if (!holds) throw Error("invalid-ir", cat("node ", node, ": ", rule));
-}
-
-void verifyTable(const Node& node, size_t id) {
-  const bool wantsTable = node.search != Search::InOrder && node.search != Search::List;
-  require(wantsTable == (node.table != nullptr), id,
-          wantsTable ? "its search needs a table" : "its search takes no table");
-  require(wantsTable != node.keys.empty(), id, wantsTable ? "its search needs keys" : "its search takes no keys");
-  if (!wantsTable) return;
-  const TableData& table = *node.table;
-  limits::check(node.keys.size(), limits::kTableKeys, "keys in a table");
-  limits::check(table.rows.size(), limits::kTableRows, "entries in a table");
-  require(table.speeds.empty() || table.speeds.size() == table.rows.size(), id, "some entries lack a speed");
-  require(table.rows.empty() ? table.keys.empty() : table.keys.size() % table.rows.size() == 0, id,
-          "its entries have keys of different lengths");
-  require(std::ranges::all_of(table.rows, [&](uint32_t row) { return row < node.rows.size(); }), id,
-          "an entry names a row that it does not have");
 }
 
 void verifySolutions(const Module& module) {
@@ -42,6 +27,22 @@ void verifySolutions(const Module& module) {
 }
 
 }  // namespace
+
+void verifyTable(const Node& node, size_t id) {
+  const bool wantsTable = node.search != Search::InOrder && node.search != Search::List;
+  require(wantsTable == (node.table != nullptr), id,
+          wantsTable ? "its search needs a table" : "its search takes no table");
+  require(wantsTable != node.keys.empty(), id, wantsTable ? "its search needs keys" : "its search takes no keys");
+  if (!wantsTable) return;
+  const TableData& table = *node.table;
+  limits::check(node.keys.size(), limits::kTableKeys, "keys in a table");
+  limits::check(table.rows.size(), limits::kTableRows, "entries in a table");
+  require(table.speeds.empty() || table.speeds.size() == table.rows.size(), id, "some entries lack a speed");
+  require(table.rows.empty() ? table.keys.empty() : table.keys.size() % table.rows.size() == 0, id,
+          "its entries have keys of different lengths");
+  require(std::ranges::all_of(table.rows, [&](uint32_t row) { return row < node.rows.size(); }), id,
+          "an entry names a row that it does not have");
+}
 
 void verify(const Module& module) {
   const Pool& pool = *module.pool;
