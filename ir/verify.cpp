@@ -47,6 +47,11 @@ void verifyTable(const Node& node, size_t id) {
 void verify(const Module& module) {
   const Pool& pool = *module.pool;
   verifySolutions(module);
+  std::vector<std::string_view> children(module.children.begin(), module.children.end());
+  std::ranges::sort(children);
+  if (const auto twice = std::ranges::adjacent_find(children); twice != children.end()) {
+    throw Error("invalid-ir", cat("two children are named '", *twice, "'"));
+  }
   std::vector<uint32_t> depths(module.nodes.size(), 1);
   std::vector<uint64_t> paths(module.nodes.size(), 0);
   for (size_t id = 0; id < module.nodes.size(); ++id) {

@@ -1,5 +1,6 @@
 #include "ir/passes/facts.hpp"
 
+#include "ir/limits.hpp"
 #include "ir/passes/rules.hpp"
 
 namespace predjit::ir {
@@ -13,7 +14,9 @@ void Facts::assume(ExprId test) {
     for (const ExprId operand : node.operands()) assume(operand);
     return;
   }
-  verdicts_.set(complementOf(pool, test), false);
+  // At the limit of size there is no room for a Not, so no expression has one that this could settle.
+  if (node.depth < limits::kExprDepth && node.weight < limits::kExprWeight)
+    verdicts_.set(complementOf(pool, test), false);
   if (const std::optional<Constraint> constraint = asConstraint(pool, test)) {
     const Domain* known = domains_.find(constraint->subject);
     domains_.set(constraint->subject, known != nullptr ? *known & constraint->domain : constraint->domain);

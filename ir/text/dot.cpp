@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <set>
 
-#include "ir/rewrite.hpp"
+#include "ir/passes/rules.hpp"
 #include "ir/strings.hpp"
 #include "ir/text/syntax.hpp"
 #include "ir/text/text.hpp"
@@ -10,7 +10,7 @@
 namespace predjit::ir {
 namespace {
 
-constexpr size_t kLineWidth = 64;
+constexpr size_t kLineWidth = 80;
 constexpr size_t kTestsShown = 4;      // Of one condition.
 constexpr size_t kRowsShown = 12;      // Of one node.
 constexpr size_t kNodesShown = 150;    // Of a library; those nearest to the root.
@@ -86,7 +86,8 @@ class Painter {
     return self;
   }
 
-  [[nodiscard]] std::string condition(const std::vector<ExprId>& tests) const {
+  [[nodiscard]] std::string condition(std::vector<ExprId> tests) const {
+    std::erase_if(tests, [&](ExprId test) { return unnamed(pool_, test) == kTrue; });
     std::string label;
     const size_t shown = tests.size() > kTestsShown + 1 ? kTestsShown : tests.size();
     for (size_t i = 0; i < shown; ++i) label += line(cat(i == 0 ? "if " : "&& ", brief(tests[i])));
@@ -143,6 +144,18 @@ class Painter {
     return box(label, "shape=folder");
   }
 
+  // A node with one row is only one more condition on the way: its tests join `tests`.
+  Target pastChain(Target target, std::vector<ExprId>& tests) const {
+    while (target.kind == Target::Kind::Node) {
+      const Node& node = module_.nodes[target.id];
+      if (node.search != Search::InOrder || node.rows.size() != 1) break;
+      for (const ExprId each : {node.guard, node.rows[0].when})
+        std::ranges::copy(pool_.conjuncts(each), std::back_inserter(tests));
+      target = node.rows[0].target;
+    }
+    return target;
+  }
+
   void rows(uint32_t id) {
     const Node& node = module_.nodes[id];
     const size_t self = *nodeBoxes_[id];
@@ -158,7 +171,8 @@ class Painter {
     for (size_t i = 0; i < shown; ++i) {
       std::vector<ExprId> own = pool_.conjuncts(node.rows[i].when);
       std::erase_if(own, among(shared));
-      edge(fork, target(node.rows[i].target), (shown > 1 ? line(cat("row ", i)) : "") + condition(own));
+      const Target end = pastChain(node.rows[i].target, own);
+      edge(fork, target(end), (shown > 1 ? line(cat("row ", i)) : "") + condition(own));
     }
     if (shown < node.rows.size()) {
       edge(self, box(line(cat(node.rows.size() - shown, " more rows to ", targets(node, shown))), "style=dashed"));

@@ -63,6 +63,7 @@ std::optional<Op> ExprParser::infixAhead() const {
 }
 
 ExprParser::Operand ExprParser::infix(Level least) {
+  descend();
   Operand left = primary();
   bool compared = false;
   for (std::optional<Op> op = infixAhead(); op && levelOf(*op) >= least; op = infixAhead()) {
@@ -77,6 +78,7 @@ ExprParser::Operand ExprParser::infix(Level least) {
     const Token symbol = lexer_.next();
     left.value = *op == Op::In ? membership(left) : combine(*op, symbol, std::array{left, infix(above(level))});
   }
+  --depth_;
   return left;
 }
 
@@ -151,21 +153,18 @@ Expr ExprParser::combine(Op op, const Token& place, std::span<const Operand> ope
   return lexer_.located(place, [&] { return apply(op, std::move(values)); });
 }
 
-ExprParser::Operand ExprParser::primary() {
-  if (++depth_ > kTextDepth) {
-    lexer_.located(lexer_.peek(), [&] { limits::check(depth_, limits::kExprDepth, "levels in an expression"); });
-  }
-  const Operand operand = term();
-  --depth_;
-  return operand;
+// Every cycle of calls passes through here.
+void ExprParser::descend() {
+  if (++depth_ <= kTextDepth) return;
+  lexer_.located(lexer_.peek(), [&] { limits::check(depth_, limits::kExprDepth, "levels in an expression"); });
 }
 
-ExprParser::Operand ExprParser::term() {
+ExprParser::Operand ExprParser::primary() {
   const Token start = lexer_.peek();
   if (lexer_.take("%")) return {start, letValue()};
   if (lexer_.at(Token::Kind::Number) || lexer_.atReal() || lexer_.at("-")) return {start, number()};
   if (lexer_.take("#")) return {start, lexer_.located(start, [&] { return labelled(); })};
-  if (lexer_.take("!")) return {start, combine(Op::Not, start, std::array{primary()})};
+  if (lexer_.take("!")) return {start, combine(Op::Not, start, std::array{infix(Level::Primary)})};
   if (!lexer_.take("(")) return name();
   const Operand inner = infix(Level::Or);
   lexer_.expect(")");

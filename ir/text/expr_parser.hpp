@@ -30,9 +30,9 @@ class ExprParser {
     std::optional<Expr> value;
   };
 
+  void descend();
   Operand infix(Level least);
   Operand primary();
-  Operand term();
   Operand name();
   Expr junction(Op op, const Operand& first);
   Expr membership(const Operand& subject);

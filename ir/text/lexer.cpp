@@ -141,6 +141,10 @@ uint64_t Lexer::unsignedInteger() {
   const std::errc error = readWhole(token_.text.substr(hex ? 2 : 0), value, hex ? 16 : 10);
   if (error == std::errc::invalid_argument) fail(token_, "bad-number", cat(shown(token_), " is not a number"));
   if (error != std::errc()) fail(token_, "bad-number", cat(shown(token_), " does not fit in 64 bits"));
+  if (!hex && token_.text[0] == '0' && value >= 8) {
+    fail(token_, "bad-number", cat(shown(token_), " starts with a zero, which in C would make it octal"),
+         "drop the zero");
+  }
   next();
   return value;
 }

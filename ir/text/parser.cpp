@@ -138,6 +138,7 @@ class ModuleParser {
     lexer_.expect("{");
     for (size_t width = 0; !lexer_.take("}");) {
       const Token start = lexer_.peek();
+      const size_t before = table->keys.size();
       lexer_.expect("[");
       lexer_.list("]", [&] { table->keys.push_back(lexer_.signedInteger()); });
       lexer_.expect("->");
@@ -146,8 +147,9 @@ class ModuleParser {
       if (row >= rowCount) lexer_.fail(token, "invalid-ir", cat("this node has no row ", row));
       if (table->rows.empty()) width = table->keys.size();
       table->rows.push_back(static_cast<uint32_t>(row));
-      if (table->keys.size() != width * table->rows.size()) {
-        lexer_.fail(start, "invalid-ir", cat("the first entry has ", width, " keys, and so must this one"));
+      if (table->keys.size() != before + width) {
+        lexer_.fail(start, "invalid-ir",
+                    cat("this entry has ", table->keys.size() - before, " keys, and the first has ", width));
       }
       if (lexer_.take("speed")) table->speeds.push_back(lexer_.real());
     }
