@@ -15,6 +15,9 @@ constexpr uint32_t kTextDepth = 2 * limits::kExprDepth + 4;
 constexpr Op kFunctions[] = {Op::Min, Op::Max, Op::CeilDiv, Op::Ceil, Op::Floor, Op::Select, Op::Lookup, Op::In};
 constexpr Type kTypes[] = {Type::Bool, Type::U64, Type::I64, Type::F32, Type::F64};
 
+// Operators differ in their first character or their length.
+size_t symbolKey(std::string_view symbol) { return symbol[0] * 2 + (symbol.size() > 1 ? 1 : 0); }
+
 bool isBare(const Expr& value, Type type) { return value.pool() == nullptr && value.type() == type; }
 
 }  // namespace
@@ -52,14 +55,17 @@ Expr ExprParser::letValue() {
 }
 
 std::optional<Op> ExprParser::infixAhead() const {
-  if (lexer_.at("&&")) return Op::And;
-  if (lexer_.at("||")) return Op::Or;
   if (!lexer_.at(Token::Kind::Symbol)) return lexer_.at("in") ? std::optional(Op::In) : std::nullopt;
-  if (std::string_view("+-*/%&=!<>").find(lexer_.peek().text[0]) == std::string_view::npos) return std::nullopt;
-  for (auto op = Op::Add; op < Op::In; op = static_cast<Op>(static_cast<int>(op) + 1)) {
-    if (lexer_.at(nameOf(op))) return op;
-  }
-  return std::nullopt;
+  static const auto kSymbols = [] {
+    std::array<std::optional<Op>, 256> symbols{};
+    for (int op = 0; op <= static_cast<int>(Op::Or); ++op) {
+      if (levelOf(static_cast<Op>(op)) == Level::Primary || static_cast<Op>(op) == Op::In) continue;
+      symbols[symbolKey(nameOf(static_cast<Op>(op)))] = static_cast<Op>(op);
+    }
+    return symbols;
+  }();
+  const std::string_view text = lexer_.peek().text;
+  return (text[0] & 0x80) != 0 || text == "->" ? std::nullopt : kSymbols[symbolKey(text)];
 }
 
 ExprParser::Operand ExprParser::infix(Level least) {
@@ -95,7 +101,17 @@ Expr ExprParser::junction(Op op, const Operand& first) {
     operands.push_back(value.in(pool_));
   };
   add(first);
-  while (lexer_.take(symbol)) add(infix(above(levelOf(op))));
+  while (lexer_.take(symbol)) {
+    const std::string_view source = op == Op::And ? lexer_.beforeAnd() : "";
+    if (const auto found = conjuncts_.find(source); found != conjuncts_.end()) {
+      operands.push_back(found->second);
+      lexer_.skip(source);
+      continue;
+    }
+    add(infix(above(levelOf(op))));
+    if (!source.empty() && lexer_.peek().text.data() == source.data() + source.size())
+      conjuncts_.emplace(source, operands.back());
+  }
   return lexer_.located(first.start, [&] { return node(pool_.make(op, spanOf(operands))); });
 }
 
@@ -202,7 +218,7 @@ Expr ExprParser::call(const Token& function) {
     lexer_.expect(")");
     return node(pool_.constant(type, bits));
   }
-  std::vector<std::string_view> names{"all", "any"};
+  boost::container::small_vector<std::string_view, 16> names{"all", "any"};
   for (const Type type : kTypes) {
     names.push_back(nameOf(type));
     if (function.text != names.back()) continue;
@@ -217,7 +233,8 @@ Expr ExprParser::call(const Token& function) {
     if (function.text == names.back()) op = each;
   }
   if (!op) {
-    throw Error("unknown-name", cat("no function is named '", function.text, "'"), didYouMean(function.text, names));
+    throw Error("unknown-name", cat("no function is named '", function.text, "'"),
+                didYouMean(function.text, {names.begin(), names.end()}));
   }
   std::vector<Operand> operands;
   lexer_.list(")", [&] { operands.push_back(infix(Level::Or)); });

@@ -50,6 +50,8 @@ class ExprParser {
   Pool& pool_;
   Scope scope_;
   std::unordered_map<std::string_view, Expr> lets_;
+  // By source text. A library repeats a few hundred tests some 100,000 times, and each is parsed only once.
+  std::unordered_map<std::string_view, ExprId> conjuncts_;
   uint32_t depth_ = 0;
 };
 

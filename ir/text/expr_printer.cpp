@@ -49,6 +49,16 @@ Level ExprPrinter::levelOf(const ExprNode& node) const {
   return isCall ? Level::Primary : text::levelOf(node.op);
 }
 
+void ExprPrinter::conjunct(ExprId id) {
+  if (const Written* earlier = conjuncts_.find(id)) {
+    out_.append(out_, earlier->start, earlier->size);
+    return;
+  }
+  const size_t start = out_.size();
+  operand(id, above(Level::And));
+  conjuncts_.set(id, {start, out_.size() - start});
+}
+
 void ExprPrinter::operand(ExprId id, Level least) {
   if (const std::string* name = lets_ != nullptr ? lets_->find(id) : nullptr) {
     out_ += *name;
@@ -179,12 +189,12 @@ void ExprPrinter::body(ExprId id) {
   } else if (isJunction(node.op)) {
     for (uint32_t i = 0; i < node.count; ++i) {
       if (i != 0) out_ += node.op == Op::And ? " && " : " || ";
-      operand(node[i], above(level));
+      node.op == Op::And&& lets_ != nullptr ? conjunct(node[i]) : operand(node[i], above(level));
     }
   } else {
     const Level left = level == Level::Comparison ? above(level) : level;
     isNumber(node[1]) ? typed(node[0], left) : beside(node[0], node[1], left);
-    out_ += cat(' ', nameOf(node.op), ' ');
+    out_.append(1, ' ').append(nameOf(node.op)) += ' ';
     beside(node[1], node[0], above(level));
   }
 }

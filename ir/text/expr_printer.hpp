@@ -23,6 +23,7 @@ class ExprPrinter {
 
  private:
   void operand(ExprId id, Level least = Level::Or);
+  void conjunct(ExprId id);
   void body(ExprId id);
   void load(ExprId id);
   void label(const Tree& tree);
@@ -34,10 +35,15 @@ class ExprPrinter {
   [[nodiscard]] Level levelOf(const ExprNode& node) const;
   [[nodiscard]] bool isNumber(ExprId id) const { return pool_[id].op == Op::Const && pool_[id].type != Type::Bool; }
 
+  struct Written {
+    size_t start, size;
+  };
+
   const Pool& pool_;
   std::string& out_;
   Knows knows_;
   const IdMap<std::string>* lets_ = nullptr;
+  IdMap<Written> conjuncts_;  // Where each already stands in `out_`. A library repeats most of them many times.
 };
 
 }  // namespace predjit::ir::text

@@ -107,6 +107,18 @@ void Lexer::skipToLine(bool (*wanted)(std::string_view word)) {
   scan();
 }
 
+std::string_view Lexer::beforeAnd() const {
+  constexpr size_t kNearby = 160;
+  const std::string_view ahead = source_.substr(token_.text.data() - source_.data(), kNearby);
+  const size_t end = ahead.find("&&");
+  return ahead.substr(0, end == std::string_view::npos ? 0 : end);
+}
+
+void Lexer::skip(std::string_view source) {
+  rest_ = source_.substr(source.data() + source.size() - source_.data());
+  scan();
+}
+
 std::string Lexer::name(std::string_view what) {
   if (!at(Token::Kind::Name) && !at(Token::Kind::String)) unexpected(what);
   return nameOf(next());

@@ -33,6 +33,11 @@ class Lexer {
   /// Goes on to the next line whose first word `wanted` accepts, without reading the lines between.
   void skipToLine(bool (*wanted)(std::string_view word));
 
+  /// The source from the present token up to a nearby &&, or nothing. It need not be whole tokens.
+  [[nodiscard]] std::string_view beforeAnd() const;
+  /// Goes on after `source`, which starts at the present token.
+  void skip(std::string_view source);
+
   /// A name, plain or in quotes. `what` is for the message if something else comes.
   std::string name(std::string_view what);
   [[nodiscard]] std::string nameOf(const Token& token) const;

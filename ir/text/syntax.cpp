@@ -14,6 +14,12 @@ constexpr std::string_view kStorageNames[] = {"bool", "u8",  "u16", "u32", "u64"
 constexpr std::string_view kKeywords[] = {"true", "false", "nan",     "inf",  "in",
                                           "enum", "field", "context", "pred", "prop"};
 
+constexpr auto kInWord = [] {
+  std::array<bool, 256> table{};
+  for (char c = 0; c < 127; ++c) table[c] = isLetter(c) || isDigit(c);
+  return table;
+}();
+
 }  // namespace
 
 Level levelOf(Op op) {
@@ -32,7 +38,7 @@ Level levelOf(Op op) {
 
 size_t nameLength(std::string_view text) {
   const auto at = [&](size_t i) { return i < text.size() ? text[i] : '\0'; };
-  const auto inWord = [&](size_t i) { return isLetter(at(i)) || isDigit(at(i)); };
+  const auto inWord = [&](size_t i) { return kInWord[static_cast<uint8_t>(at(i))]; };
   if (!isLetter(at(0))) return 0;
   for (size_t end = 1;; ++end) {
     while (inWord(end)) ++end;

@@ -142,7 +142,7 @@ TEST(Text, ReadsTheDeepestExpressionAndRefusesDeeperOnes) {
   ExprId id = flag;
   while ((*pool)[id].depth < limits::kExprDepth) id = pool->make(Op::And, {flag, id});
   EXPECT_TRUE(parseExpr(*pool, print(*pool, id), "x") == id);
-  for (const char* opening : {"(", "!", "min(", "#A {", "m + ", "#A([", "m in {"}) {
+  for (const char* opening : {"(", "!", "min(", "#A {", "m + ", "#A([", "m in {("}) {
     std::string text;
     for (int i = 0; i < 5000; ++i) text += std::string_view(opening) == "#A([" && i > 0 ? "[" : opening;
     EXPECT_NE(exprError(text).find("error[limit]"), std::string::npos) << opening;
