@@ -22,8 +22,8 @@ inline constexpr uint32_t kExprNodes = 1U << 23;   ///< Distinct expression node
 inline constexpr uint32_t kNodeDepth = 64;         ///< Selector nodes within one another.
 inline constexpr uint32_t kNodePaths = 1U << 22;   ///< Paths through the selector nodes of one file.
 inline constexpr uint32_t kTableRows = 1U << 23;
-inline constexpr uint32_t kTableKeys = 32;
-inline constexpr uint32_t kChildDepth = 8;  ///< Placeholders that lead to further placeholders.
+inline constexpr uint32_t kTableKeys = 128;  ///< A decision tree of rocBLAS has up to 41 features.
+inline constexpr uint32_t kChildDepth = 8;   ///< Placeholders that lead to further placeholders.
 
 /// Throws unless `amount` is within `limit`. `what` is a plural, such as "bytes in a line".
 inline void check(uint64_t amount, uint64_t limit, std::string_view what) {

@@ -58,7 +58,7 @@ size_t Lexer::stringLength() const {
 }
 
 void Lexer::scan() {
-  const char* const previousEnd = rest_.data();
+  const std::string_view before = rest_;
   while (!rest_.empty()) {
     const char c = rest_[0];
     if (c == ' ' || c == '\n' || c == '\t' || c == '\r') {
@@ -70,7 +70,7 @@ void Lexer::scan() {
     }
   }
   if (rest_.empty()) {
-    token_ = {Token::Kind::End, {previousEnd, 0}};  // What is missing belongs after the last token.
+    token_ = {Token::Kind::End, before.substr(0, 0)};  // What is missing belongs after the last token.
     return;
   }
   const char first = rest_[0], second = rest_.size() > 1 ? rest_[1] : '\0';
