@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kLineWidth = 80;
 constexpr size_t kTestsShown = 4;      // Of one condition.
 constexpr size_t kRowsShown = 12;      // Of one node.
-constexpr size_t kNodesShown = 150;    // Of a library; those nearest to the root.
+constexpr size_t kEdgesShown = 100;    // Of a library. Past that, the nodes furthest from the root stay closed.
 constexpr uint32_t kTreeShown = 2000;  // The weight up to which a definition is drawn as a tree, with nothing shared.
 constexpr uint32_t kWeightShown = 200;
 
@@ -123,10 +123,11 @@ class Painter {
     }
     const auto toSolution = [](const Row& row) { return row.target.kind == Target::Kind::Solution; };
     const bool bulk = (node.table || node.rows.size() > kRowsShown) && std::ranges::all_of(node.rows, toSolution);
-    if (bulk || queue_.size() >= kNodesShown) {
+    if (bulk || edges_ >= kEdgesShown) {
       label += line(cat(counted(node.rows.size(), "row", "rows"), " to ", targets(node, 0)));
     } else {
       queue_.push_back(id);
+      edges_ += std::min(node.rows.size(), kRowsShown + 1);
     }
     return *(nodeBoxes_[id] = box(label, node.table ? "style=filled, fillcolor=lightyellow" : ""));
   }
@@ -188,7 +189,7 @@ class Painter {
   const Module& module_;
   const Pool& pool_;
   std::string out_;
-  size_t boxes_ = 0;
+  size_t boxes_ = 0, edges_ = 0;
   IdMap<size_t> drawn_;
   std::vector<std::optional<size_t>> nodeBoxes_;
   std::vector<uint32_t> queue_;
