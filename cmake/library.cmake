@@ -14,8 +14,17 @@ target_include_directories(predjit_ir PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOU
 target_link_libraries(predjit_ir PUBLIC Boost::headers)
 
 predjit_sources(core_sources ${PROJECT_SOURCE_DIR}/frontend ${PROJECT_SOURCE_DIR}/search ${PROJECT_SOURCE_DIR}/runtime)
+predjit_sources(workload_sources ${PROJECT_SOURCE_DIR}/frontend/workload)
+list(REMOVE_ITEM core_sources ${workload_sources})
 add_library(predjit_core STATIC ${core_sources})
 target_compile_definitions(predjit_core PUBLIC PREDJIT_VERSION="${PROJECT_VERSION}" PRIVATE MSGPACK_NO_BOOST)
 target_link_libraries(predjit_core
   PUBLIC predjit_ir Threads::Threads
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::YAML ZLIB::ZLIB ${CMAKE_DL_LIBS})
+
+# The readers of users' logs and tables stand apart, so that a dispatcher links neither them nor simdjson.
+if(PREDJIT_TOOLS OR PREDJIT_TESTS)
+  find_package(simdjson REQUIRED)
+  add_library(predjit_workload STATIC ${workload_sources})
+  target_link_libraries(predjit_workload PUBLIC predjit_core PRIVATE simdjson::simdjson PkgConfig::YAML)
+endif()

@@ -4,7 +4,7 @@ find_package(GTest REQUIRED)
 
 predjit_sources(support_sources support)
 add_library(predjit_test_support STATIC ${support_sources})
-target_link_libraries(predjit_test_support PUBLIC predjit_core GTest::gmock GTest::gtest)
+target_link_libraries(predjit_test_support PUBLIC predjit_core predjit_workload GTest::gmock GTest::gtest)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "PREDJIT_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";PREDJIT_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 

@@ -1,0 +1,171 @@
+// The bench tools' YAML suites. A test is a map; it stands for every combination of the elements of its lists, and
+// a map within it adds its keys to the test's.
+#include <yaml.h>
+
+#include <set>
+
+#include "frontend/workload/formats.hpp"
+#include "frontend/workload/text.hpp"
+#include "ir/limits.hpp"
+
+namespace predjit::workload {
+namespace {
+
+constexpr char kUndefined = '$';
+constexpr uint64_t kMostCombinations = 1U << 24;
+
+// A suite may use aliases from files that it includes. Each becomes plain text, so that the rest can be read.
+void defuseAliases(std::string& text) {
+  std::set<std::string_view> anchors;
+  for (size_t at = text.find_first_of("&*", 1); at != kNowhere; at = text.find_first_of("&*", at + 1)) {
+    if (!isSpace(text[at - 1]) && text[at - 1] != '[' && text[at - 1] != ',') continue;
+    const auto end = std::find_if_not(text.begin() + at + 1, text.end(),
+                                      [](char c) { return isLetter(c) || isDigit(c) || c == '_' || c == '-'; });
+    const std::string_view name(text.begin() + at + 1, end);
+    if (text[at] == '&') anchors.insert(name);
+    if (text[at] == '*' && !anchors.contains(name)) text[at] = kUndefined;
+  }
+}
+
+std::string_view textOf(const yaml_node_t& node) {
+  if (node.type != YAML_SCALAR_NODE) return {};
+  return {reinterpret_cast<const char*>(node.data.scalar.value), node.data.scalar.length};
+}
+std::span<const yaml_node_pair_t> pairsOf(const yaml_node_t& node) {
+  if (node.type != YAML_MAPPING_NODE) return {};
+  return {node.data.mapping.pairs.start, node.data.mapping.pairs.top};
+}
+std::span<const yaml_node_item_t> itemsOf(const yaml_node_t& node) {
+  if (node.type != YAML_SEQUENCE_NODE) return {};
+  return {node.data.sequence.items.start, node.data.sequence.items.top};
+}
+
+}  // namespace
+
+class SuiteReader::Tests {
+ public:
+  Tests(std::string text, uint64_t firstLine) : text_(std::move(text)), firstLine_(firstLine) {
+    for (std::string_view rest = text_; !rest.empty();) lines_.push_back(cut(rest, '\n'));
+    load();
+    if (const yaml_node_t* root = yaml_document_get_root_node(&document_)) {
+      for (const yaml_node_pair_t& pair : pairsOf(*root)) {
+        if (is(textOf(node(pair.key)), "tests")) tests_ = &node(pair.value);
+      }
+    }
+  }
+  Tests(const Tests&) = delete;
+  Tests& operator=(const Tests&) = delete;
+  ~Tests() { yaml_document_delete(&document_); }
+
+  Verdict next(Reading& reading) {
+    if (tests_ == nullptr) return Verdict::Unknown;
+    const yaml_node_t& tests = *std::exchange(tests_, nullptr);  // So that passing a limit ends the suite.
+    limits::check(++combinations_, kMostCombinations, "problems in a suite");
+    used_ = visits_ = 0;
+    values_.clear();
+    undefined_ = {};
+    sizeLine_ = tests.start_mark.line;
+    visit(reading, "", tests, 0);
+    // Turn the last list that has elements left, as an odometer does.
+    while (!choices_.empty() && ++choices_.back().taken == choices_.back().count) choices_.pop_back();
+    if (!choices_.empty()) tests_ = &tests;
+
+    reading.begin(firstLine_ + sizeLine_, sizeLine_ < lines_.size() ? lines_[sizeLine_] : "");
+    Call& call = reading.entry.call;
+    for (const auto& [key, value] : values_) call.set(key, value);
+    const std::string_view function = call.text(Key::Function);
+    if (values_.empty() || (!function.empty() && !is(function, "matmul") && !rocblasName(function))) {
+      return Verdict::Other;
+    }
+    reading.entry.format = Format::Suite;
+    if (!undefined_.empty()) {
+      reading.typeHint = cat(" (the alias *", undefined_, " is not defined in this file)");
+    }
+    call.erase(Key::Grouped);  // Here it is a number of copies.
+    return Verdict::Call;
+  }
+
+ private:
+  struct Choice {
+    size_t taken, count;
+  };
+
+  void load() {
+    std::string defused = text_;
+    defuseAliases(defused);
+    yaml_parser_t parser;
+    yaml_parser_initialize(&parser);
+    const std::unique_ptr<yaml_parser_t, decltype(&yaml_parser_delete)> owner(&parser, yaml_parser_delete);
+    yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char*>(defused.data()), defused.size());
+    if (yaml_parser_load(&parser, &document_) != 0) return;
+    const size_t line = parser.problem_mark.line;
+    throw Error("bad-syntax", cat("not valid YAML: ", parser.problem != nullptr ? parser.problem : "out of memory"), "",
+                {.line = firstLine_ + line,
+                 .column = parser.problem_mark.column + 1,
+                 .sourceLine = std::string(line < lines_.size() ? lines_[line] : "")});
+  }
+
+  const yaml_node_t& node(int id) { return *yaml_document_get_node(&document_, id); }
+
+  void visit(Reading& reading, std::string_view name, const yaml_node_t& value, uint32_t depth) {
+    limits::check(depth, limits::kNesting, "levels of nesting");
+    limits::check(++visits_, limits::kValueElements, "values in a test");
+    const std::optional<Key> key = keyNamed(name);
+    if (key == Key::Ignored) return;
+    if (const std::span items = itemsOf(value); !items.empty()) {
+      if (used_ == choices_.size()) choices_.push_back({0, items.size()});
+      return visit(reading, name, node(items[choices_[used_++].taken]), depth + 1);
+    }
+    std::span pairs = pairsOf(value);
+    if (key == Key::Function && !pairs.empty()) {  // Each function has its own types.
+      if (used_ == choices_.size()) choices_.push_back({0, pairs.size()});
+      const yaml_node_pair_t& pair = pairs[choices_[used_++].taken];
+      values_.emplace_back(Key::Function, textOf(node(pair.key)));
+      return visit(reading, "", node(pair.value), depth + 1);
+    }
+    for (const yaml_node_pair_t& pair : pairs) visit(reading, textOf(node(pair.key)), node(pair.value), depth + 1);
+
+    const std::string_view text = textOf(value);
+    if (text.starts_with(kUndefined)) {
+      undefined_ = text.substr(1);
+      reading.note(cat("the alias *", undefined_, " is not defined in the file, so its values are left out"));
+    } else if (!text.empty() && !name.empty()) {
+      values_.emplace_back(reading.key(name, "key"), text);
+      if (key == Key::M) sizeLine_ = value.start_mark.line;
+    }
+  }
+
+  std::string text_;
+  uint64_t firstLine_;
+  std::vector<std::string_view> lines_;
+  yaml_document_t document_{};
+  const yaml_node_t* tests_ = nullptr;  // Null after the last combination.
+  uint64_t combinations_ = 0;
+
+  // Of the combination at hand: which element of each list that it meets, in order, and what it comes to.
+  std::vector<Choice> choices_;
+  size_t used_ = 0, visits_ = 0, sizeLine_ = 0;
+  std::vector<std::pair<Key, std::string_view>> values_;
+  std::string_view undefined_;
+};
+
+bool SuiteReader::startsAt(std::string_view line) {
+  return is(line, "tests:") || is(line, "definitions:") || (startsWith(line, "include:") && endsWith(line, ".yaml"));
+}
+
+SuiteReader::SuiteReader(Reading& reading, std::string_view first) {
+  const uint64_t firstLine = reading.lines.number();
+  std::string text(first);
+  reading.entry.text = {};  // Reading on may move it.
+  while (const std::optional<std::string_view> line = reading.lines.next()) {
+    limits::check(text.size(), limits::kValueBytes, "bytes in a suite");
+    (text += '\n') += *line;
+  }
+  tests_ = std::make_unique<Tests>(std::move(text), firstLine);
+}
+
+SuiteReader::~SuiteReader() = default;
+
+Verdict SuiteReader::next(Reading& reading) { return tests_->next(reading); }
+
+}  // namespace predjit::workload
