@@ -1,0 +1,266 @@
+// The Euclidean search through a tree of bounding boxes, eight to a node, with the scan's exact answer.
+//
+// The scan's early stop never passes over an entry that is strictly nearer than its best, so it always ends at the
+// least distance among the passing entries. Only the choice among the entries at that distance depends on its order
+// and its stop. So the tree finds those entries, and the scan's own rule is then replayed on them alone.
+#include <array>
+
+#include "search/distances.hpp"
+#include "search/searches.hpp"
+
+namespace predjit::search {
+namespace {
+
+constexpr int kLanes = 8;
+using Ints = int32_t __attribute__((vector_size(kLanes * 4)));
+using Floats = float __attribute__((vector_size(kLanes * 4)));
+
+// A node is some vectors with a lane for each child: the groups that occur in it, its reference, and for each
+// dimension its low corner. Unless the children are points, their high corners follow. A node's reference is twice
+// its position, plus one if its children are points. A point's reference is its first entry.
+constexpr int kGroups = 0, kReference = 1, kCorners = 2;
+constexpr uint32_t kMaxWidth = 4;
+constexpr int kMaxDepth = 10;
+
+bool fitsLane(int64_t value) { return value >= 0 && value <= INT32_MAX; }
+constexpr uint32_t dimensionsFor(uint32_t width) { return width <= 3 ? 3 : 4; }
+
+struct Box {
+  std::array<int32_t, kMaxWidth> low{}, high{};
+  uint32_t groups = 0, reference = 0;
+};
+
+Box around(std::span<const Box> boxes) {
+  Box all = boxes[0];
+  for (const Box& box : boxes) {
+    all.groups |= box.groups;
+    for (uint32_t d = 0; d < kMaxWidth; ++d) {
+      all.low[d] = std::min(all.low[d], box.low[d]);
+      all.high[d] = std::max(all.high[d], box.high[d]);
+    }
+  }
+  return all;
+}
+
+class TreeBuilder {
+ public:
+  explicit TreeBuilder(uint32_t dimensions) : dimensions_(dimensions) {}
+  [[nodiscard]] const std::vector<int32_t>& lanes() const { return lanes_; }
+
+  Box build(std::span<Box> points) {
+    if (points.size() <= kLanes) return store(points, true);
+    size_t share = kLanes;
+    while (share * kLanes < points.size()) share *= kLanes;
+    std::vector<Box> children;
+    divide(points, share, children);
+    return store(children, false);
+  }
+
+ private:
+  // Halves `points` across their longest side until each part has at most `share`.
+  void divide(std::span<Box> points, size_t share, std::vector<Box>& children) {
+    if (points.size() <= share) return children.push_back(build(points));
+    const Box all = around(points);
+    uint32_t longest = 0;
+    for (uint32_t d = 1; d < dimensions_; ++d) {
+      if (all.high[d] - all.low[d] > all.high[longest] - all.low[longest]) longest = d;
+    }
+    const size_t half = (points.size() + share - 1) / share / 2 * share;
+    std::ranges::nth_element(points, points.begin() + half, {},
+                             [&](const Box& box) { return std::pair(box.low[longest], box.reference); });
+    divide(points.first(half), share, children);
+    divide(points.subspan(half), share, children);
+  }
+
+  Box store(std::span<const Box> children, bool arePoints) {
+    const size_t start = lanes_.size();
+    lanes_.resize(start + kLanes * (kCorners + dimensions_ * (arePoints ? 1 : 2)));
+    for (size_t lane = 0; lane < children.size(); ++lane) {
+      const auto set = [&](size_t vector, uint32_t value) {
+        lanes_[start + vector * kLanes + lane] = static_cast<int32_t>(value);
+      };
+      set(kGroups, children[lane].groups);
+      set(kReference, children[lane].reference);
+      for (uint32_t d = 0; d < dimensions_; ++d) {
+        set(kCorners + d, children[lane].low[d]);
+        if (!arePoints) set(kCorners + dimensions_ + d, children[lane].high[d]);
+      }
+    }
+    Box all = around(children);
+    all.reference = start / kLanes * 2 + (arePoints ? 1 : 0);
+    return all;
+  }
+
+  uint32_t dimensions_;
+  std::vector<int32_t> lanes_;
+};
+
+// The points at the least distance so far, each by its first entry.
+class Nearest {
+ public:
+  Nearest(const Index& index, Key key, Judge& judge) : index_(index), key_(key), judge_(judge) {}
+
+  /// The first passing entry from `entry` on that has its key. That is the fastest.
+  [[nodiscard]] Solution firstPassing(uint32_t entry) const {
+    for (const Key point = index_.keyOf(entry);;) {
+      if (const Solution found = judge_.ask(index_.at(index_.rows)[entry], entry)) return found;
+      if (!sameKeyAt(++entry, point)) return {};
+    }
+  }
+
+  /// Returns whether the point is now the nearest, or as near.
+  bool offer(uint32_t entry, double distance) {
+    if (distance > distance_) return false;
+    const Solution found = firstPassing(entry);
+    if (!found) return false;
+    if (distance < distance_) count_ = 0;
+    distance_ = distance;
+    found_ = found;
+    if (count_ < points_.size()) points_[count_] = entry;
+    ++count_;
+    return true;
+  }
+
+  Solution best() {
+    if (count_ == 0 || (count_ == 1 && !sameKeyAt(points_[0] + 1, index_.keyOf(points_[0])))) return found_;
+    if (count_ > points_.size()) return nearestByScan(index_, key_, judge_);
+    const auto points = std::span(points_).first(count_);
+    std::ranges::sort(points);
+    const auto below = [&](uint32_t entry) { return keyBelow(index_.keyOf(entry), key_, index_.width); };
+    const size_t start = std::ranges::partition_point(points, below) - points.begin();
+    Scan<Euclidean> scan(index_, key_, judge_);
+    for (const uint32_t point : points.subspan(start)) {
+      for (uint32_t entry = point, end = endOf(point); entry < end; ++entry) scan.offer(entry);
+    }
+    for (size_t i = start; i-- > 0;) {
+      for (uint32_t entry = endOf(points[i]); entry-- > points[i];) scan.offer(entry);
+    }
+    return scan.best();
+  }
+
+ private:
+  [[nodiscard]] bool sameKeyAt(uint32_t entry, Key point) const {
+    return entry < index_.entries && sameKey(index_.keyOf(entry), point, index_.width);
+  }
+  [[nodiscard]] uint32_t endOf(uint32_t point) const {
+    uint32_t end = point + 1;
+    while (sameKeyAt(end, index_.keyOf(point))) ++end;
+    return end;
+  }
+
+  const Index& index_;
+  Key key_;
+  Judge& judge_;
+  double distance_ = DBL_MAX;
+  Solution found_;
+  size_t count_ = 0;
+  std::array<uint32_t, 8> points_;
+};
+
+// Distances to boxes are floats, compared by their bits, with the child's lane in the lowest three.
+constexpr Ints kLaneNumbers = {0, 1, 2, 3, 4, 5, 6, 7};
+constexpr int32_t kDone = INT32_MAX;
+
+[[gnu::always_inline]] inline void keepLess(Ints& a, const Ints& b) { a = b < a ? b : a; }
+
+template <uint32_t kDimensions>
+[[gnu::always_inline]] inline void measure(const Ints* node, bool arePoints, const Ints* query, int32_t live,
+                                           Ints& bounds) {
+  Floats sum{};
+  const Ints* high = node + kCorners + (arePoints ? 0 : kDimensions);
+#pragma GCC unroll 4
+  for (uint32_t d = 0; d < kDimensions; ++d) {
+    Ints nearest = node[kCorners + d] > query[d] ? node[kCorners + d] : query[d];
+    keepLess(nearest, high[d]);
+    const Floats gap = __builtin_convertvector(nearest - query[d], Floats);
+    sum += gap * gap;
+  }
+  bounds = (reinterpret_cast<Ints>(sum) & ~(kLanes - 1)) | kLaneNumbers | (((node[kGroups] & live) == 0) & kDone);
+}
+
+template <uint32_t kDimensions>
+[[gnu::always_inline]] inline void descend(const Index& index, Key key, int32_t live, Nearest& nearest) {
+  const auto* nodes = reinterpret_cast<const Ints*>(index.at(index.boxes));
+  Ints query[kDimensions];
+#pragma GCC unroll 4
+  for (uint32_t d = 0; d < kDimensions; ++d) query[d] = Ints{} + static_cast<int32_t>(key[d]);
+
+  Ints pending[kMaxDepth], bounds;
+  uint32_t parents[kMaxDepth], current = index.rootBox;
+  int depth = 0;
+  int32_t limit = kDone - 1;
+  measure<kDimensions>(nodes + current / 2, (current & 1) != 0, query, live, bounds);
+  for (;;) {
+    Ints least = bounds;
+    keepLess(least, __builtin_shufflevector(least, least, 4, 5, 6, 7, 0, 1, 2, 3));
+    keepLess(least, __builtin_shufflevector(least, least, 2, 3, 0, 1, 6, 7, 4, 5));
+    keepLess(least, __builtin_shufflevector(least, least, 1, 0, 3, 2, 5, 4, 7, 6));
+    if (least[0] > limit) {
+      if (depth-- == 0) return;
+      bounds = pending[depth];
+      current = parents[depth];
+      continue;
+    }
+    bounds |= (bounds == least) & kDone;
+    const int32_t* child = reinterpret_cast<const int32_t*>(nodes + current / 2) + least[0] % kLanes;
+    if ((current & 1) == 0) {
+      pending[depth] = bounds;
+      parents[depth++] = current;
+      current = child[kReference * kLanes];
+      measure<kDimensions>(nodes + current / 2, (current & 1) != 0, query, live, bounds);
+      continue;
+    }
+    int64_t point[kDimensions];
+    for (uint32_t d = 0; d < kDimensions; ++d) point[d] = child[(kCorners + d) * kLanes];
+    const double distance = Euclidean::distance(key, point, kDimensions);
+    // The margin covers the rounding of the floats, so that nothing as near as this is ever pruned.
+    if (nearest.offer(child[kReference * kLanes], distance))
+      limit = std::bit_cast<int32_t>(static_cast<float>(distance)) + 64;
+  }
+}
+
+[[gnu::always_inline]] inline Solution search(const Index& index, Key key, Judge& judge) {
+  if (!fitsLane(key[0] | key[1] | key[2] | key[3])) return nearestByScan(index, key, judge);
+  Nearest nearest(index, key, judge);
+  if (const uint32_t exact = findEntry(index, key); exact != kNoEntry) {
+    if (const Solution found = nearest.firstPassing(exact)) return found;
+  }
+  const auto live = static_cast<int32_t>(judge.liveGroups());
+  dimensionsFor(index.width) == 3 ? descend<3>(index, key, live, nearest) : descend<4>(index, key, live, nearest);
+  return nearest.best();
+}
+
+#if defined(__x86_64__)
+[[gnu::target("avx2")]] Solution searchWithAvx2(const Index& index, Key key, Judge& judge) {
+  return search(index, key, judge);
+}
+#endif
+
+}  // namespace
+
+void addBoxTree(IndexWriter& index, const SortedTable& table, std::span<const uint8_t> groups) {
+  if (table.size() == 0 || table.width > kMaxWidth || !std::ranges::all_of(table.keys, fitsLane)) return;
+  std::vector<Box> points;
+  for (uint32_t entry = 0; entry < table.size(); ++entry) {
+    if (table.startsKey(entry)) {
+      Box& point = points.emplace_back(Box{.reference = entry});
+      std::ranges::copy(table.keyOf(entry), point.low.begin());
+      point.high = point.low;
+    }
+    points.back().groups |= 1U << groups[table.rows[entry]];
+  }
+  TreeBuilder builder(dimensionsFor(table.width));
+  index.header.rootBox = builder.build(points).reference;
+  index.header.boxes = index.add(builder.lanes(), Blob::kAlignment);
+}
+
+Solution nearestByTreeBaseline(const Index& index, Key key, Judge& judge) { return search(index, key, judge); }
+
+Solution nearestByTree(const Index& index, Key key, Judge& judge) {
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx2")) return searchWithAvx2(index, key, judge);
+#endif
+  return nearestByTreeBaseline(index, key, judge);
+}
+
+}  // namespace predjit::search

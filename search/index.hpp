@@ -1,0 +1,84 @@
+// A table made ready to search, and what a search needs from the engine that runs it. Every engine uses these
+// searches: the query's keys and a Judge go in, and solutions come out.
+#pragma once
+
+#include <span>
+
+#include "ir/module.hpp"
+#include "predjit/solution.hpp"
+#include "search/blob.hpp"
+
+namespace predjit::search {
+
+/// Entries that agree in a key and in all keys before it. `first` and `count` refer to the next level.
+struct Run {
+  int64_t key;
+  uint32_t first, count;
+};
+
+/// The last level of a grid.
+struct GridEntry {
+  int64_t k;
+  uint32_t row;
+  uint32_t nextOfRow;  ///< The next entry that has the same row, or UINT32_MAX.
+};
+
+/// Entries are in upstream's sorted order. Which arrays there are depends on the search.
+struct Index : BlobHeader {
+  uint32_t kind = 0;  ///< An ir::Search.
+  uint32_t width = 0, entries = 0, rowCount = 0;
+
+  Ref<Run> runs;  ///< Of the first key; those of the second and third follow.
+  uint32_t topRuns = 0;
+  Ref<GridEntry> grid;
+  Ref<uint32_t> gridBlocks;  ///< The greatest `nextOfRow` in each block of entries.
+
+  Ref<uint32_t> hash;  ///< Finds the first entry with a key.
+  uint32_t hashShift = 0;
+  Ref<int64_t> keys;
+  Ref<uint32_t> rows;
+  Ref<double> speeds;
+
+  Ref<int32_t> boxes;  ///< A tree for the Euclidean search.
+  uint32_t rootBox = 0;
+
+  Ref<double> model;
+  Ref<uint32_t> origins;  ///< For each entry, its position in the TableData.
+
+  [[nodiscard]] ir::Search search() const { return static_cast<ir::Search>(kind); }
+  [[nodiscard]] const int64_t* keyOf(uint32_t entry) const { return at(keys) + size_t{entry} * width; }
+  [[nodiscard]] double speedOf(uint32_t entry) const { return speeds ? at(speeds)[entry] : 0; }
+};
+
+inline constexpr uint32_t kNoEntry = UINT32_MAX;
+
+/// The query's keys, as the bits of the node's key expressions. At least four can be read; the unused ones are 0.
+using Key = const int64_t*;
+
+class Judge {
+ public:
+  /// What a row of the node yields, if anything. `entry` is the entry that led to it, or kNoEntry.
+  virtual Solution ask(uint32_t row, uint32_t entry) = 0;
+
+  /// A bit for each group of rows (see `prepare`) in which a row may yield. It may cost as much as several `ask`s.
+  virtual uint32_t liveGroups() { return ~0U; }
+
+ protected:
+  ~Judge() = default;
+};
+
+/// Throws an Error unless the node's keys and table are what its search needs.
+void validate(const ir::Pool& pool, const ir::Node& node);
+
+/// For a valid node of any search but InOrder. Without `groups` the index can be traced, and visits entries as
+/// upstream does. With them it is built for speed: they put each row into one of 32 groups, such that the rows of a
+/// group tend to pass or fail together.
+Blob prepare(const ir::Node& node, std::span<const uint8_t> groups = {});
+
+/// Fills `out`, which is not empty, with the best solutions first, and returns how many there are.
+uint32_t rank(const Index& index, Key key, Judge& judge, std::span<Solution> out);
+
+/// How far an entry's key is from the query's, by the search's own measure. Nothing if it has none.
+std::optional<double> distanceBetween(ir::Search search, Key query, std::span<const int64_t> entry);
+
+}  // namespace predjit::search
