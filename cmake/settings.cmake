@@ -25,6 +25,13 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # A fused multiply-add rounds differently from upstream, and that changes answers.
 add_compile_options(-ffp-contract=off -fno-semantic-interposition -ffunction-sections -fdata-sections -Wall -Wextra)
 add_link_options(LINKER:--gc-sections)
+find_program(PREDJIT_LLD ld.lld-19)
+if(PROJECT_IS_TOP_LEVEL AND PREDJIT_LLD)
+  # It links LLVM's archives several times faster than the default linker.
+  file(REAL_PATH ${PREDJIT_LLD} lld)
+  cmake_path(GET lld PARENT_PATH lld_folder)
+  add_link_options(-B${lld_folder} -fuse-ld=lld)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 raises these on correct uses of std::string and of small vectors.
   add_compile_options(-Wno-restrict -Wno-stringop-overread -Wno-stringop-overflow -Wno-maybe-uninitialized)

@@ -1,0 +1,166 @@
+// Emits the body of each kind of function in jit/program.hpp.
+#include <llvm/IR/Module.h>
+
+#include "jit/emitter.hpp"
+
+namespace predjit::jit {
+namespace {
+
+using Val = llvm::Value*;
+
+class FunctionEmitter {
+ public:
+  FunctionEmitter(const ir::Pool& pool, Cpu cpu, llvm::Function& function)
+      : pool_(pool),
+        cpu_(cpu),
+        function_(function),
+        b_(llvm::BasicBlock::Create(function.getContext(), "", &function)),
+        subject_(function.getArg(0)),
+        context_(function.getArg(1)),
+        data_(function.getArg(2)),
+        out_(function.getArg(3)),
+        exprs_(pool, b_, cpu, {subject_, context_, data_}) {}
+
+  template <class Body>
+  void operator()(const Body& body) {
+    if constexpr (std::is_same_v<Body, Single>) {
+      b_.CreateRet(exprs_.emitBits(body.expr));
+    } else {
+      emit(body);
+      b_.CreateRet(b_.getInt64(0));
+    }
+  }
+
+ private:
+  void emit(const Several& several) {
+    for (size_t i = 0; i < several.exprs.size(); ++i) storeWord(i, exprs_.emitBits(several.exprs[i]));
+  }
+
+  void emit(const Batch& batch) {
+    llvm::Type* subjectType = llvm::ArrayType::get(b_.getInt8Ty(), pool_.schema(ir::Space::Subject).size());
+    repeat(b_.CreateLoad(b_.getInt64Ty(), data_), b_.getInt64(0), [&](Val i, Val carried) {
+      Emitter one(pool_, b_, cpu_, {b_.CreateInBoundsGEP(subjectType, subject_, i), context_, nullptr});
+      Val value = one.emit(batch.expr);
+      if (pool_[batch.expr].type == Type::Bool) value = b_.CreateZExt(value, b_.getInt8Ty());
+      b_.CreateStore(value, b_.CreateInBoundsGEP(value->getType(), out_, i));
+      return carried;
+    });
+  }
+
+  void emit(const Router& router) {
+    llvm::Type* set = router.words == 1 ? static_cast<llvm::Type*>(b_.getInt64Ty())
+                                        : llvm::FixedVectorType::get(b_.getInt64Ty(), router.words);
+    Val everything = llvm::Constant::getAllOnesValue(set), routes = everything;
+    for (const Router::Lookup& lookup : router.lookups) {
+      Val position =
+          b_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, exprs_.emitBits(lookup.value), b_.getInt64(lookup.last));
+      Val offset = b_.CreateAdd(b_.CreateMul(position, b_.getInt64(router.words * sizeof(uint64_t))),
+                                b_.getInt64(lookup.offset));
+      routes = b_.CreateAnd(
+          b_.CreateAlignedLoad(set, b_.CreateInBoundsGEP(b_.getInt8Ty(), data_, offset), llvm::Align(8)), routes);
+    }
+    for (const Router::Test& test : router.tests) {
+      Val others = router.words == 1 ? static_cast<Val>(b_.getInt64(test.others[0]))
+                                     : llvm::ConstantDataVector::get(b_.getContext(), test.others);
+      Val passed = b_.CreateSExt(exprs_.emit(test.expr), b_.getInt64Ty());
+      if (router.words > 1) passed = b_.CreateVectorSplat(router.words, passed);
+      routes = b_.CreateAnd(b_.CreateOr(passed, others), routes);
+    }
+    b_.CreateAlignedStore(routes, out_, llvm::Align(8));
+  }
+
+  void emit(const Sieve& sieve) {
+    std::vector<Val> words(sieve.words, b_.getInt64(0));
+    for (const Sieve::Family& family : sieve.families) {
+      exprs_.hoist(family.expr);
+      const uint32_t end = family.firstBit + family.count;
+      for (uint32_t bit = family.firstBit; bit < end; bit = bit / 64 * 64 + 64) {
+        Val failures = failuresOf(family, bit - family.firstBit, std::min(end - bit, 64 - bit % 64));
+        words[bit / 64] = b_.CreateOr(b_.CreateShl(failures, bit % 64), words[bit / 64]);
+      }
+    }
+    for (size_t i = 0; i < words.size(); ++i) storeWord(i, words[i]);
+  }
+
+  // A bit for each of `count` tests of the family, at most 64, from the `first`.
+  Val failuresOf(const Sieve::Family& family, uint32_t first, uint32_t count) {
+    const unsigned lanes = family.count == 1 || !vectorizes(family.expr) ? 1 : cpu_ == Cpu::Avx512 ? 8 : 4;
+    const auto step = [&](Val i, Val failures) {
+      Val position = b_.CreateMul(i, b_.getInt64(lanes));
+      Val failed = b_.CreateNot(exprs_.emitColumns(family.expr, b_.CreateAdd(position, b_.getInt64(first)), lanes));
+      Val bits = b_.CreateZExt(b_.CreateBitCast(failed, b_.getIntNTy(lanes)), b_.getInt64Ty());
+      return b_.CreateOr(b_.CreateShl(bits, position), failures);
+    };
+    const uint32_t steps = (count + lanes - 1) / lanes;
+    return steps == 1 ? step(b_.getInt64(0), b_.getInt64(0)) : repeat(b_.getInt64(steps), b_.getInt64(0), step);
+  }
+
+  // No vector instruction divides integers, so LLVM would write out each lane.
+  bool vectorizes(ir::ExprId id) {
+    const ir::ExprNode& node = pool_[id];
+    if (!exprs_.readsRecord(id)) return true;
+    if (ir::isInteger(node.type) && (node.op == ir::Op::Div || node.op == ir::Op::Rem || node.op == ir::Op::CeilDiv))
+      return false;
+    return llvm::all_of(node.operands(), [&](ir::ExprId operand) { return vectorizes(operand); });
+  }
+
+  // for (i = 0; i < count; ++i) carried = body(i, carried);
+  Val repeat(Val count, Val initial, llvm::function_ref<Val(Val, Val)> body) {
+    llvm::BasicBlock* before = b_.GetInsertBlock();
+    llvm::BasicBlock* loop = llvm::BasicBlock::Create(b_.getContext(), "loop", &function_);
+    llvm::BasicBlock* after = llvm::BasicBlock::Create(b_.getContext(), "", &function_);
+    b_.CreateCondBr(b_.CreateICmpNE(count, b_.getInt64(0)), loop, after);
+    b_.SetInsertPoint(loop);
+    llvm::PHINode *i = b_.CreatePHI(b_.getInt64Ty(), 2), *carried = b_.CreatePHI(initial->getType(), 2);
+    Val result = body(i, carried), next = b_.CreateAdd(i, b_.getInt64(1));
+    llvm::BasicBlock* latch = b_.GetInsertBlock();
+    b_.CreateCondBr(b_.CreateICmpNE(next, count), loop, after);
+    b_.SetInsertPoint(after);
+    llvm::PHINode* last = b_.CreatePHI(initial->getType(), 2);
+    for (const auto& [phi, atStart, atLatch] : {std::tuple<llvm::PHINode*, Val, Val>{i, b_.getInt64(0), next},
+                                                {carried, initial, result},
+                                                {last, initial, result}}) {
+      phi->addIncoming(atStart, before);
+      phi->addIncoming(atLatch, latch);
+    }
+    return last;
+  }
+
+  void storeWord(size_t i, Val word) { b_.CreateStore(word, b_.CreateConstInBoundsGEP1_64(b_.getInt64Ty(), out_, i)); }
+
+  const ir::Pool& pool_;
+  Cpu cpu_;
+  llvm::Function& function_;
+  llvm::IRBuilder<> b_;
+  Val subject_, context_, data_, out_;
+  Emitter exprs_;
+};
+
+// The levels are defined by their features, and the runtime asks only for one that CPUID reports in full.
+void setTarget(llvm::Function& function, [[maybe_unused]] Cpu cpu) {
+#if defined(__x86_64__)
+  function.addFnAttr("target-cpu", cpu == Cpu::Avx512 ? "x86-64-v4" : cpu == Cpu::Avx2 ? "x86-64-v3" : "x86-64");
+  function.addFnAttr("tune-cpu", "generic");
+#endif
+  function.addFnAttr(llvm::Attribute::NoUnwind);
+  function.addFnAttr("no-builtins");
+  function.addFnAttr("no-jump-tables", "true");
+}
+
+}  // namespace
+
+void emitProgram(const Program& program, Cpu cpu, llvm::Module& module) {
+  llvm::Type* pointer = llvm::PointerType::getUnqual(module.getContext());
+  auto* type =
+      llvm::FunctionType::get(llvm::Type::getInt64Ty(module.getContext()), {pointer, pointer, pointer, pointer}, false);
+  for (const Function& source : program.functions) {
+    llvm::Function& function = *llvm::Function::Create(type, llvm::Function::ExternalLinkage, source.name, module);
+    setTarget(function, cpu);
+    function.addParamAttr(3, llvm::Attribute::NoAlias);
+    for (const auto& [i, name] : llvm::enumerate(std::array{"subject", "context", "data", "out"}))
+      function.getArg(i)->setName(name);
+    std::visit(FunctionEmitter(*program.pool, cpu, function), source.body);
+  }
+}
+
+}  // namespace predjit::jit
