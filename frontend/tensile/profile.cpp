@@ -1,6 +1,7 @@
 #include "frontend/tensile/profile.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "frontend/format/reader.hpp"
 #include "frontend/tensile/predicate_table.hpp"
@@ -37,6 +38,27 @@ void addFirstPath(Reader& reader, Evidence& evidence) {
   }
 }
 
+// Goes only where predicates can be, and takes each distinct one once.
+void addPredicates(Reader& reader, Evidence& evidence, std::unordered_set<size_t>& seen, uint32_t depth) {
+  limits::check(depth, limits::kNesting, "levels of nesting");
+  const auto descend = [&] { addPredicates(reader, evidence, seen, depth + 1); };
+  reader.entries([&](std::string_view key) {
+    if (key == "predicate" || key == "problemPredicate") {
+      const std::string_view bytes = reader.raw();
+      if (seen.insert(std::hash<std::string_view>()(bytes)).second) evidence.add(decode(bytes));
+    } else if (key == "solutions" || key == "rows") {
+      reader.elements(descend);
+    } else if (key == "map") {
+      reader.entries([&](std::string_view /*operation*/) { return descend(), true; });
+    } else if (key == "library") {
+      descend();
+    } else {
+      return false;
+    }
+    return true;
+  });
+}
+
 }  // namespace
 
 std::string_view nameOf(Profile profile) { return kNames[static_cast<int>(profile)]; }
@@ -63,10 +85,13 @@ void Evidence::add(const Value& value) {
   for (const auto& [key, element] : value.asMap()) add(element);
 
   tasks_ = tasks_ || value.find("taskPredicate") != nullptr;
+  liteKeys_ = liteKeys_ || value.find("kernelName") != nullptr || value.find("transA") != nullptr;
   const Value *type = value.find("type"), *operand = value.find("value");
   if (type == nullptr || !type->isString()) return;
   const std::string& name = type->asString();
-  if (name == "TypesEqual" && operand != nullptr && operand->isList()) lite_ = lite_ || operand->asList().size() > 4;
+  if (name == "TypesEqual" && operand != nullptr && operand->isList()) {
+    (operand->asList().size() > 4 ? lite_ : fourTypes_) = true;
+  }
   const auto in = [&](Profile profile) { return findPredicate(name, profile, kAnySubject) != nullptr; };
   if (!in(Profile::Tensile) && in(Profile::Lite70)) {
     lite_ = true;
@@ -88,6 +113,21 @@ bool Evidence::addFile(const Document& document) {
   });
 }
 
-Profile Evidence::verdict() const { return !lite_ ? Profile::Tensile : tasks_ ? Profile::Lite70 : Profile::Lite64; }
+bool Evidence::addWholeFile(const Document& document) {
+  const Profile before = verdict();
+  Reader reader(document);
+  try {
+    std::unordered_set<size_t> seen;
+    addPredicates(reader, *this, seen, 0);
+  } catch (const Error&) {
+    return verdict() != before;  // What came before the fault still counts.
+  }
+  return verdict() != before;
+}
+
+Profile Evidence::verdict() const {
+  if (!lite_ && (fourTypes_ || !liteKeys_)) return Profile::Tensile;
+  return tasks_ ? Profile::Lite70 : Profile::Lite64;
+}
 
 }  // namespace predjit::frontend

@@ -31,11 +31,16 @@ class Evidence {
   /// Takes a library file's first solution record or, if it has none, its tree. Returns whether it had a record.
   bool addFile(const Document& document);
 
+  /// Takes every predicate of a library file. Returns whether that changed the verdict.
+  bool addWholeFile(const Document& document);
+
+  /// Whether no solution record could change the verdict.
+  [[nodiscard]] bool settled() const { return verdict() == Profile::Tensile && fourTypes_; }
   /// Tensile, unless something showed otherwise.
   [[nodiscard]] Profile verdict() const;
 
  private:
-  bool lite_ = false, tasks_ = false;
+  bool lite_ = false, liteKeys_ = false, fourTypes_ = false, tasks_ = false;
 };
 
 }  // namespace predjit::frontend

@@ -50,7 +50,7 @@ Expr Terms::arithmeticIntensity() const {
   return work / (f64(traffic) * 1e-9);
 }
 
-// Contraction_l_A{ilk|lik}[C]_B{ljk|jlk}[C]_Cijk_Dijk. Tensile adds the C for a conjugated complex matrix, and
+// Contraction_l_A{ilk|lik}[C]_B{ljk|jlk}[C]_Cijk[C]_Dijk[C]. Tensile adds the C for a conjugated complex matrix, and
 // TensileLite for any complex one.
 Expr Terms::isOperation(std::string_view name) const {
   const auto consume = [&](std::string_view part) {
@@ -58,11 +58,17 @@ Expr Terms::isOperation(std::string_view name) const {
     if (found) name.remove_prefix(part.size());
     return found;
   };
+  const auto isComplex = [](Expr type) { return isOneOf(type, {DataType::ComplexFloat, DataType::ComplexDouble}); };
+  const auto output = [&](std::string_view letters, Expr type) -> Expr {
+    if (!consume(letters)) return false;
+    const Expr hasMark = isLite(profile) && isComplex(type);
+    return consume("C") ? hasMark : !hasMark;
+  };
   const auto matrix = [&](std::string_view plain, std::string_view transposed, Expr operation, Expr type) -> Expr {
     const bool isPlain = consume(plain);
     if (!isPlain && !consume(transposed)) return false;
     const bool marked = consume("C");
-    const Expr complex = isOneOf(type, {DataType::ComplexFloat, DataType::ComplexDouble});
+    const Expr complex = isComplex(type);
     const Expr layout = isPlain ? operation == Transpose::N : operation != Transpose::N;
     if (isPlain && !isLite(profile)) return !marked && layout;
     const Expr hasMark = isLite(profile) ? complex : operation == Transpose::C && complex;
@@ -70,7 +76,8 @@ Expr Terms::isOperation(std::string_view name) const {
   };
   const Expr first = matrix("Contraction_l_Ailk", "Contraction_l_Alik", field_["trans_a"], a.type);
   const Expr second = matrix("_Bljk", "_Bjlk", field_["trans_b"], b.type);
-  return name == "_Cijk_Dijk" && first && second;
+  const Expr third = output("_Cijk", c.type), fourth = output("_Dijk", d.type);
+  return name.empty() && first && second && third && fourth;
 }
 
 int64_t Operands::index() const {

@@ -1,0 +1,20 @@
+// Turns what a caller says of the device and the options into the context that conditions read.
+#pragma once
+
+#include "ir/passes/passes.hpp"
+#include "predjit/device.hpp"
+#include "predjit/options.hpp"
+#include "runtime/store.hpp"
+
+namespace predjit::runtime {
+
+/// Reads the TENSILE_* variables for the options that are unset.
+frontend::OptionContext optionContextFor(frontend::Profile profile, const Options& options);
+
+/// Like bindingsOf, but the context's fields for which `isOpen(name)` stay run-time inputs.
+ir::Bindings partialBindings(const ir::Module& module, const frontend::Context& context,
+                             const std::function<bool(std::string_view)>& isOpen);
+
+frontend::Context contextFor(const Store::Description& library, const Device& device, const Options& options);
+
+}  // namespace predjit::runtime

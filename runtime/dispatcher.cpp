@@ -1,0 +1,132 @@
+#include "runtime/dispatcher.hpp"
+
+#include <chrono>
+
+#include "runtime/native/planner.hpp"
+#include "runtime/process.hpp"
+
+namespace predjit::runtime {
+namespace {
+
+// A part is compiled after this many interpreted calls, so a process that asks a few times never loads LLVM.
+constexpr uint32_t kHotCalls = 32;
+// While it waits it asks again now and then, as a fork drops the queue.
+constexpr uint32_t kAskAgainCalls = 1 << 16;
+
+}  // namespace
+
+Dispatcher::Dispatcher(std::shared_ptr<Store> store, const frontend::Context& context, const Options& options)
+    : store_(std::move(store)), parts_(store_->fileCount()), engine_(options.engine), code_(codeOptionsFrom(options)) {
+  store_->admit(context);
+  for (int query = 0; query < kQueryCount; ++query) {
+    contexts_[query] = context;
+    contexts_[query].query = frontend::QueryContext::of(static_cast<Query>(query));
+  }
+}
+
+void Dispatcher::refuseDepth(uint32_t file) const {
+  throw Error("bad-placeholder",
+              cat("placeholders lead more than ", limits::kChildDepth, " files deep, to '", store_->nameOf(file), "'"),
+              "some files may name one another", {.file = store_->description().path});
+}
+
+const Plan* Dispatcher::publish(uint32_t file, Query query, const Plan* plan) {
+  if (plan != nullptr) parts_[file].plans[static_cast<int>(query)].store(plan, std::memory_order_release);
+  return plan;
+}
+
+void Dispatcher::giveUp(uint32_t file, Query query, const std::string& reason) {
+  firstFailure_.getOr([&] { return reason; });
+  parts_[file].failed[static_cast<int>(query)].store(true, std::memory_order_relaxed);
+}
+
+const Plan* Dispatcher::tierUp(uint32_t file, Query query) {
+  Part& part = parts_[file];
+  std::atomic<uint32_t>& calls = part.interpretedCalls[static_cast<int>(query)];
+  const bool first = calls.load(std::memory_order_relaxed) == 0;
+  if (engine_ == Engine::Interpreter || part.failed[static_cast<int>(query)].load(std::memory_order_relaxed)) {
+    if (first) calls.store(1, std::memory_order_relaxed);
+    return nullptr;
+  }
+  if (engine_ == Engine::Jit) return compileNow(file, query);
+  if (const Plan* ready = first ? store_->readyPlan(file, query, context(query), code_.cpu) : nullptr)
+    return publish(file, query, ready);
+
+  store_->load(file);  // A broken file must fail here, and never in the background.
+  if (calls.fetch_add(1, std::memory_order_relaxed) % kAskAgainCalls != kHotCalls) return nullptr;
+  try {
+    // Closing the selector drops what it has queued.
+    runInBackground([self = weak_from_this(), file, query] {
+      if (const std::shared_ptr<Dispatcher> dispatcher = self.lock()) dispatcher->compileNow(file, query);
+    });
+  } catch (const Error& error) {
+    giveUp(file, query, error.message());
+  }
+  return nullptr;
+}
+
+const Plan* Dispatcher::compileNow(uint32_t file, Query query) {
+  Part& part = parts_[file];
+  const int slot = static_cast<int>(query);
+  if (const Plan* plan = part.plans[slot].load(std::memory_order_acquire)) return plan;
+  const bool wanted = engine_ != Engine::Interpreter && !part.failed[slot].load(std::memory_order_relaxed);
+  if (const Plan* ready = wanted ? store_->readyPlan(file, query, context(query), code_.cpu) : nullptr)
+    return publish(file, query, ready);
+  store_->load(file);
+  if (wanted) {
+    try {
+      const auto start = std::chrono::steady_clock::now();
+      const Plan& plan = store_->compiledPlan(file, query, context(query), code_);
+      compileNanoseconds_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+      return publish(file, query, &plan);
+    } catch (const Error& error) {
+      giveUp(file, query, error.message());
+    } catch (const std::bad_alloc&) {
+      giveUp(file, query, "out of memory");
+    }
+  }
+  part.interpretedCalls[slot].fetch_or(1, std::memory_order_relaxed);
+  return nullptr;
+}
+
+void Dispatcher::warmUp(Query query) {
+  std::vector<uint32_t> files{0};
+  for (size_t i = 0; i < files.size(); ++i) {
+    const Plan* plan = compileNow(files[i], query);
+    const bool everything = query == Query::Accepts;  // Any solution may be asked about.
+    const Loaded* loaded = plan == nullptr || everything ? &store_->load(files[i]) : nullptr;
+    const std::vector<uint32_t> children = everything ? loaded->children
+                                           : plan != nullptr
+                                               ? childrenOf(*plan->data)
+                                               : reachableChildren(loaded->module, loaded->children, &context(query));
+    for (const uint32_t child : children) {
+      if (std::ranges::find(files, child) == files.end()) files.push_back(child);
+    }
+    for (uint32_t node = 0; plan == nullptr && node < loaded->module.nodes.size(); ++node) {
+      if (loaded->module.nodes[node].search != ir::Search::InOrder) static_cast<void>(loaded->indexOf(node));
+    }
+  }
+}
+
+Status Dispatcher::status() const {
+  Status status{.compileNanoseconds = compileNanoseconds_};
+  for (uint32_t file = 0; file < store_->fileCount(); ++file) {
+    for (int query = 0; query < kQueryCount; ++query) {
+      if (parts_[file].plans[query] != nullptr) {
+        ++status.nativeParts;
+      } else if (parts_[file].interpretedCalls[query] != 0) {
+        ++status.interpretedParts;
+      }
+    }
+  }
+  if (engine_ == Engine::Interpreter) {
+    status.reason = "the interpreter was asked for";
+  } else if (const std::string* failure = firstFailure_.get()) {
+    status.reason = *failure;
+  } else if (!status.native()) {
+    status.reason = "some files are not hot yet, or are waiting to be compiled";
+  }
+  return status;
+}
+
+}  // namespace predjit::runtime

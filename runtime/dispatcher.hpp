@@ -1,0 +1,89 @@
+// Sends a query to each file's best tier: its plan if it has one, and otherwise the interpreter.
+#pragma once
+
+#include <array>
+
+#include "predjit/options.hpp"
+#include "runtime/interpreter.hpp"
+#include "runtime/native/walker.hpp"
+#include "runtime/store.hpp"
+
+namespace predjit::runtime {
+
+/// What evaluating one file's expressions takes.
+struct Interpreted {
+  const ir::Pool* pool;
+  const void* context;
+};
+
+class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
+ public:
+  /// The query part of `context` is ignored. Must be owned by a shared_ptr.
+  Dispatcher(std::shared_ptr<Store> store, const frontend::Context& context, const Options& options);
+
+  [[nodiscard]] Store& store() const { return *store_; }
+  [[nodiscard]] const frontend::Context& context(Query query) const { return contexts_[static_cast<int>(query)]; }
+
+  /// `out` is not empty. Start at file 0.
+  uint32_t rank(uint32_t file, const Request& request, std::span<Solution> out) {
+    const Plan* plan = request.trace == nullptr ? planFor(file, request.query) : nullptr;
+    return plan != nullptr ? walkRank(*this, *plan, file, request, out) : interpretRank(*this, file, request, out);
+  }
+  void list(uint32_t file, const Request& request, Listing& listing) {
+    const Plan* plan = request.trace == nullptr ? planFor(file, request.query) : nullptr;
+    plan != nullptr ? walkList(*this, *plan, file, request, listing) : interpretList(*this, file, request, listing);
+  }
+
+  uint32_t rankChild(uint32_t file, const Request& request, std::span<Solution> out) {
+    return rank(file, deeper(file, request), out);
+  }
+  void listChild(uint32_t file, const Request& request, Listing& listing) {
+    list(file, deeper(file, request), listing);
+  }
+
+  /// Null while the file is interpreted for that query. It counts as a use.
+  const Plan* planFor(uint32_t file, Query query) {
+    const Plan* plan = parts_[file].plans[static_cast<int>(query)].load(std::memory_order_acquire);
+    return plan != nullptr ? plan : tierUp(file, query);
+  }
+  /// Waits for the plan. Null if the engine is the interpreter, or compiling fails.
+  const Plan* compileNow(uint32_t file, Query query);
+  /// Reads and compiles every file that the device can reach.
+  void warmUp(Query query);
+
+  const Interpreted& interpreted(uint32_t file) {
+    return parts_[file].interpreted.getOr(
+        [&] { return Interpreted{store_->load(file).module.pool.get(), &context(Query::Accepts)}; });
+  }
+
+  [[nodiscard]] Status status() const;
+
+ private:
+  struct Part {
+    std::array<std::atomic<const Plan*>, kQueryCount> plans{};
+    std::array<std::atomic<uint32_t>, kQueryCount> interpretedCalls{};
+    std::array<std::atomic<bool>, kQueryCount> failed{};
+    Once<Interpreted> interpreted;
+  };
+
+  [[nodiscard]] Request deeper(uint32_t file, Request request) const {
+    if (++request.depth > limits::kChildDepth) [[unlikely]] {
+      refuseDepth(file);
+    }
+    return request;
+  }
+  [[noreturn]] void refuseDepth(uint32_t file) const;
+  const Plan* tierUp(uint32_t file, Query query);
+  const Plan* publish(uint32_t file, Query query, const Plan* plan);
+  void giveUp(uint32_t file, Query query, const std::string& reason);
+
+  std::shared_ptr<Store> store_;
+  Growing<Part> parts_;
+  std::array<frontend::Context, kQueryCount> contexts_;
+  Engine engine_;
+  CodeOptions code_;
+  Once<std::string> firstFailure_;
+  std::atomic<uint64_t> compileNanoseconds_ = 0;
+};
+
+}  // namespace predjit::runtime

@@ -1,0 +1,12 @@
+// A library that is read from upstream's own files.
+#pragma once
+
+#include "runtime/store.hpp"
+
+namespace predjit::runtime {
+
+/// `master` is a file. If `faults` is given, dangling and repeated indices are added to it and do not stop the reading.
+std::shared_ptr<Store> openFiles(const std::string& master, const LibraryOptions& options,
+                                 std::vector<Error>* faults = nullptr);
+
+}  // namespace predjit::runtime

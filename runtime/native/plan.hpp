@@ -1,0 +1,100 @@
+// A plan is one file made ready for one kind of query on one device: a blob of data, and the functions that read it.
+//
+// The file's tree is flattened into routes, each a path to a table, a child or a solution. One native function works
+// out which routes are open. Each table has a native test for its rows, whose constants are in the blob, so there is
+// code for each shape of predicate and none for each solution. Bundles store all of this as it is laid out here.
+#pragma once
+
+#include <algorithm>
+
+#include "runtime/native/code.hpp"
+#include "search/index.hpp"
+
+namespace predjit::runtime {
+
+using search::Ref;
+
+inline constexpr uint32_t kNoFunction = UINT32_MAX;
+
+// Scratch space is on the stack. A file with more routes stays interpreted; a table with more classes or leaves has no
+// sieve.
+inline constexpr uint32_t kMaxRouteWords = 128;
+inline constexpr uint32_t kMaxClasses = 4096;
+inline constexpr uint32_t kMaxLeafWords = 64;
+
+/// The rows of a table that have the same condition are a class. A class is a bit of a 32-bit word, and its number
+/// modulo 32 is its group. Similar classes share a group.
+using ClassBlock = uint32_t __attribute__((vector_size(32), aligned(16)));
+inline constexpr uint32_t kClassesInBlock = 8 * sizeof(ClassBlock);
+
+struct Member {
+  uint32_t classId;
+  int32_t index;  ///< Of its solution. If negative, its complement is the range of routes that the row leads to.
+};
+
+struct TablePlan : search::BlobHeader {
+  uint32_t test = kNoFunction;  ///< A jit::Single over a class's record.
+  uint32_t recordSize = 0;
+  Ref<std::byte> records;
+  Ref<Member> members;  ///< By row. For a listing, by rising index instead.
+  uint32_t memberCount = 0;
+
+  Ref<search::Index> index;     ///< None for a listing.
+  uint32_t keys = kNoFunction;  ///< A jit::Several; or none, if the keys are at most four 64-bit fields.
+  uint32_t keyCount = 0;
+  uint32_t keyOffsets[4] = {};
+
+  uint32_t sieve = kNoFunction;  ///< A jit::Sieve over `columns`, of the table's distinct leaves.
+  Ref<std::byte> columns;
+  uint32_t leafWords = 0, classBlocks = 0;
+  Ref<uint64_t> leaves;  ///< Which of the sieve's bits are leaves.
+  /// For each block, the classes that exist, and then for each bit of the sieve those that do not need that leaf.
+  Ref<uint32_t> survivors;
+};
+
+struct Route {
+  enum class Kind : uint32_t { Table, Child, Solution };
+  Kind kind;
+  uint32_t target;  ///< The table's offset, the child's file, or the solution's index.
+};
+
+struct RouteRange {
+  uint32_t begin, end;
+};
+
+struct SolutionTest {
+  uint32_t function;
+  Ref<std::byte> record;
+};
+
+struct PlanData : search::BlobHeader {
+  uint32_t rootRoutes = 0, routeCount = 0;  ///< The root's come first, and then those of sub-libraries in tables.
+  Ref<Route> routes;
+  Ref<RouteRange> ranges;
+  Ref<std::byte> routerData;    ///< For function 0, a jit::Router.
+  Ref<SolutionTest> solutions;  ///< In place of all that, for Query::Accepts: by position in the file.
+};
+
+struct Plan {
+  const PlanData* data;
+  const jit::Entry* functions;
+};
+
+class OwnedPlan : public Plan {
+ public:
+  OwnedPlan(search::Blob blob, std::shared_ptr<const Code> code)
+      : Plan{&blob.header<PlanData>(), code->functions().data()}, blob_(std::move(blob)), code_(std::move(code)) {}
+  OwnedPlan(const OwnedPlan&) = delete;
+  OwnedPlan& operator=(const OwnedPlan&) = delete;
+  ~OwnedPlan() = default;
+
+  bool operator==(const OwnedPlan& other) const {
+    return code_ == other.code_ && std::ranges::equal(blob_.bytes(), other.blob_.bytes());
+  }
+
+ private:
+  search::Blob blob_;
+  std::shared_ptr<const Code> code_;
+};
+
+}  // namespace predjit::runtime

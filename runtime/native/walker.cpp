@@ -1,0 +1,226 @@
+#include "runtime/native/walker.hpp"
+
+#include "runtime/dispatcher.hpp"
+#include "search/exact.hpp"
+#include "search/step_grid.hpp"
+
+namespace predjit::runtime {
+namespace {
+
+// One query in one file. The constructor leaves `open` as the router wrote it: bits past the last route mean nothing.
+struct Walk {
+  Walk(Dispatcher& dispatcher, const Plan& plan, uint32_t file, const Request& request)
+      : dispatcher(dispatcher),
+        data(*plan.data),
+        functions(plan.functions),
+        context(&dispatcher.context(request.query)),
+        file(file) {
+    functions[0](request.subject, context, data.at(data.routerData), open);
+  }
+
+  // Calls `visit` on each open route of the range until it returns false.
+  template <class Visit>
+  [[gnu::always_inline]] void forEachOpen(RouteRange range, Visit visit) const {
+    for (uint32_t base = range.begin / 64 * 64; base < range.end; base += 64) {
+      uint64_t bits = open[base / 64];
+      if (base < range.begin) bits &= ~uint64_t{0} << range.begin % 64;
+      for (; bits != 0; bits &= bits - 1) {
+        const uint32_t route = base + std::countr_zero(bits);
+        if (route >= range.end || !visit(data.at(data.routes)[route])) return;
+      }
+    }
+  }
+
+  [[nodiscard]] const TablePlan& table(const Route& route) const { return *data.at(Ref<TablePlan>{route.target}); }
+  [[nodiscard]] RouteRange subLibrary(const Member& member) const { return data.at(data.ranges)[~member.index]; }
+
+  Dispatcher& dispatcher;
+  const PlanData& data;
+  const jit::Entry* functions;
+  const void* context;
+  uint32_t file;
+  uint64_t open[kMaxRouteWords];
+};
+
+// Which classes of a table pass: one at a time by its test, or all at once by its sieve.
+class Classes {
+ public:
+  Classes(const Walk& walk, const TablePlan& table, const void* subject)
+      : walk_(walk), table_(table), subject_(subject) {}
+
+  [[nodiscard]] bool sieved() const { return sieved_; }
+  [[nodiscard]] bool survived(uint32_t id) const { return (live_[id / 32] >> id % 32 & 1) != 0; }
+  [[nodiscard]] bool test(uint32_t id, const void* subject) const {
+    return walk_.functions[table_.test](subject, walk_.context,
+                                        table_.at(table_.records) + size_t{id} * table_.recordSize, nullptr) != 0;
+  }
+  [[nodiscard]] bool passes(uint32_t id) const { return sieved_ ? survived(id) : test(id, subject_); }
+
+  uint32_t liveGroups() {
+    if (!sieved_ && table_.sieve != kNoFunction) sieve();
+    return groups_;
+  }
+
+ private:
+  [[gnu::noinline]] void sieve() {
+    uint64_t failed[kMaxLeafWords];
+    walk_.functions[table_.sieve](subject_, walk_.context, table_.at(table_.columns), failed);
+    const auto* sets = reinterpret_cast<const ClassBlock*>(table_.at(table_.survivors));
+    ClassBlock any{};
+    for (uint32_t block = 0; block < table_.classBlocks; ++block) {
+      ClassBlock live = *sets++;
+      for (uint32_t word = 0; word < table_.leafWords; ++word, sets += 64) {
+        for (uint64_t bits = failed[word] & table_.at(table_.leaves)[word]; bits != 0; bits &= bits - 1)
+          live &= sets[std::countr_zero(bits)];
+      }
+      std::memcpy(live_ + block * (kClassesInBlock / 32), &live, sizeof live);
+      any |= live;
+    }
+    groups_ = any[0] | any[1] | any[2] | any[3] | any[4] | any[5] | any[6] | any[7];
+    sieved_ = true;
+  }
+
+  const Walk& walk_;
+  const TablePlan& table_;
+  const void* subject_;
+  bool sieved_ = false;
+  uint32_t groups_ = ~0U;
+  uint32_t live_[kMaxClasses / 32];
+};
+
+uint32_t rankRange(const Walk& walk, RouteRange range, const Request& request, std::span<Solution> out);
+
+// Most searches end on the first row that they ask, so the sieve waits until some rows have failed.
+class TableJudge final : public search::Judge {
+ public:
+  TableJudge(const Walk& walk, const TablePlan& table, const Request& request)
+      : walk_(walk), table_(table), request_(request), classes_(walk, table, request.subject) {}
+
+  [[gnu::always_inline]] Solution ask(uint32_t row, uint32_t /*entry*/) override {
+    const Member member = table_.at(table_.members)[row];
+    if (member.index < 0 || !request_.group.empty()) [[unlikely]] {
+      return askUnusual(member);
+    }
+    if (classes_.passes(member.classId)) return {member.index, walk_.file};
+    if (++failures_ == kFailuresBeforeSieve) classes_.liveGroups();
+    return {};
+  }
+
+  uint32_t liveGroups() override { return classes_.liveGroups(); }
+
+ private:
+  static constexpr uint32_t kFailuresBeforeSieve = 6;
+
+  [[gnu::noinline]] Solution askUnusual(Member member) {
+    Solution found;
+    if (member.index < 0) {
+      return classes_.passes(member.classId) &&
+                     rankRange(walk_, walk_.subLibrary(member), request_.forBest(), {&found, 1}) != 0
+                 ? found
+                 : Solution{};
+    }
+    const ir::Module& module = walk_.dispatcher.store().load(walk_.file).module;
+    const uint64_t workspace = workspaceFor(*module.pool, *module.find(member.index), request_.group, walk_.context);
+    const auto passes = [&](const Problem& problem) { return classes_.test(member.classId, &problem); };
+    return everyMemberPasses(request_.group, workspace, passes) ? Solution{member.index, walk_.file} : found;
+  }
+
+  const Walk& walk_;
+  const TablePlan& table_;
+  const Request& request_;
+  uint32_t failures_ = 0;
+  Classes classes_;
+};
+
+// The two searches of hipBLASLt's picks are instantiated here, with the judge inlined.
+[[gnu::always_inline]] inline uint32_t rankTable(const Walk& walk, const TablePlan& table, const Request& request,
+                                                 std::span<Solution> out) {
+  int64_t key[limits::kTableKeys];
+  for (uint32_t i = 0; i < std::size(table.keyOffsets); ++i) {
+    key[i] = 0;
+    if (i < table.keyCount && table.keys == kNoFunction)
+      std::memcpy(&key[i], static_cast<const char*>(request.subject) + table.keyOffsets[i], sizeof key[i]);
+  }
+  if (table.keys != kNoFunction) walk.functions[table.keys](request.subject, walk.context, nullptr, key);
+
+  const search::Index& index = *table.at(table.index);
+  TableJudge judge(walk, table, request);
+  if (index.search() == ir::Search::StepGrid) return search::rankInStepGrid(index, key, judge, out);
+  if (index.search() == ir::Search::Equality) return (out[0] = search::exactMatch(index, key, judge)) ? 1 : 0;
+  return search::rank(index, key, judge, out);
+}
+
+uint32_t rankRange(const Walk& walk, RouteRange range, const Request& request, std::span<Solution> out) {
+  uint32_t count = 0;
+  walk.forEachOpen(range, [&](const Route& route) {
+    switch (route.kind) {
+      case Route::Kind::Table: count += rankTable(walk, walk.table(route), request, out.subspan(count)); break;
+      case Route::Kind::Child: count += walk.dispatcher.rankChild(route.target, request, out.subspan(count)); break;
+      case Route::Kind::Solution: out[count++] = {static_cast<int32_t>(route.target), walk.file}; break;
+    }
+    return count < out.size();
+  });
+  return count;
+}
+
+void listRange(const Walk& walk, RouteRange range, const Request& request, Listing& listing);
+
+void listTable(const Walk& walk, const TablePlan& table, const Request& request, Listing& listing) {
+  Classes classes(walk, table, request.subject);
+  if (classes.liveGroups() == 0) return;
+  const Member *member = table.at(table.members), *const end = member + table.memberCount;
+  for (; member != end && member->index < 0; ++member) {
+    if (classes.passes(member->classId)) listRange(walk, walk.subLibrary(*member), request, listing);
+  }
+
+  // Each is written, and kept only if it passes, which spares a branch that nothing could predict.
+  constexpr ptrdiff_t kRun = 512;
+  union Run {
+    Run() {}  // NOLINT(modernize-use-equals-default): it leaves the solutions unset.
+    Solution found[kRun];
+  } run;
+  while (member != end) {
+    size_t count = 0;
+    const auto gather = [&](auto passes) {
+      for (const Member* last = member + std::min(kRun, end - member); member != last; ++member) {
+        run.found[count] = {member->index, walk.file};
+        count += passes(member->classId) ? 1 : 0;
+      }
+    };
+    if (classes.sieved()) {
+      gather([&](uint32_t id) { return classes.survived(id); });
+    } else if (table.recordSize == 0) {
+      gather([all = classes.passes(0)](uint32_t /*id*/) { return all; });
+    } else {
+      gather([&](uint32_t id) { return classes.passes(id); });
+    }
+    listing.add({run.found, count});
+  }
+}
+
+void listRange(const Walk& walk, RouteRange range, const Request& request, Listing& listing) {
+  walk.forEachOpen(range, [&](const Route& route) {
+    const Solution solution{static_cast<int32_t>(route.target), walk.file};
+    switch (route.kind) {
+      case Route::Kind::Table: listTable(walk, walk.table(route), request, listing); break;
+      case Route::Kind::Child: walk.dispatcher.listChild(route.target, request, listing); break;
+      case Route::Kind::Solution: listing.add({&solution, 1}); break;
+    }
+    return true;
+  });
+}
+
+}  // namespace
+
+uint32_t walkRank(Dispatcher& dispatcher, const Plan& plan, uint32_t file, const Request& request,
+                  std::span<Solution> out) {
+  const Walk walk(dispatcher, plan, file, request);
+  return rankRange(walk, {0, plan.data->rootRoutes}, request, out);
+}
+
+void walkList(Dispatcher& dispatcher, const Plan& plan, uint32_t file, const Request& request, Listing& listing) {
+  const Walk walk(dispatcher, plan, file, request);
+  listRange(walk, {0, plan.data->rootRoutes}, request, listing);
+}
+
+}  // namespace predjit::runtime

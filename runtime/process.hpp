@@ -1,0 +1,21 @@
+// What all libraries and selectors of a process share: two locks and a background thread, all safe across fork and
+// exit.
+#pragma once
+
+#include <functional>
+#include <mutex>
+
+namespace predjit::runtime {
+
+/// Held while a file is read or a cache is changed. Warm queries never take it. A fork waits for it.
+std::unique_lock<std::recursive_mutex> lockLoading();
+
+/// Held while anything is compiled. Take it before the other lock, never after. It throws an Error in a process that
+/// was forked while it was held, where LLVM's own locks may be held for ever.
+std::unique_lock<std::recursive_mutex> lockCompiling();
+
+/// Queues a job, which must not throw. The thread runs only while there are jobs, and exit does not wait for it.
+/// Throws an Error if no thread can be started.
+void runInBackground(std::function<void()> job);
+
+}  // namespace predjit::runtime

@@ -1,0 +1,137 @@
+#include "predjit/selector.hpp"
+
+#include "frontend/gemm/device.hpp"
+#include "ir/evaluate.hpp"
+#include "runtime/context.hpp"
+#include "runtime/dispatcher.hpp"
+#include "runtime/trace.hpp"
+
+namespace predjit {
+namespace {
+
+using runtime::Dispatcher;
+
+const Device& checked(const Device& device) {
+  if (frontend::archNumber(device.arch) == 0) {
+    throw Error("bad-device", cat("'", device.arch, "' is not an architecture"), "give its gfx name, such as gfx942");
+  }
+  // Real libraries have rows and kernels for one CU count, so a guess would be a wrong answer.
+  if (device.cu_count == 0) throw Error("bad-device", "the device's CU count is missing", "set cu_count (--cu-count)");
+  return device;
+}
+
+Solution first(Dispatcher& dispatcher, Query query, const Problem& problem) {
+  Solution found;
+  return dispatcher.rank(0, {&problem, query}, {&found, 1}) != 0 ? found : Solution{};
+}
+
+size_t rank(Dispatcher& dispatcher, const runtime::Request& request, std::span<Solution> out) {
+  return out.empty() ? 0 : dispatcher.rank(0, request, out.first(std::min<size_t>(out.size(), INT32_MAX)));
+}
+
+size_t list(Dispatcher& dispatcher, const runtime::Request& request, std::span<Solution> out) {
+  runtime::Listing listing(out);
+  dispatcher.list(0, request, listing);
+  return listing.result();
+}
+
+// As an Acceptor's function: `context` is an Interpreted, and `data` a SolutionDef.
+uint64_t interpretAccepts(const void* problem, const void* context, const void* data, void* /*unused*/) {
+  const auto& [pool, values] = *static_cast<const runtime::Interpreted*>(context);
+  return ir::Evaluator(*pool, problem, values).value(static_cast<const ir::SolutionDef*>(data)->accepts);
+}
+
+Acceptor acceptorIn(Dispatcher& dispatcher, const runtime::Plan* plan, Solution solution, uint32_t position) {
+  if (plan == nullptr) {
+    return {interpretAccepts, &dispatcher.interpreted(solution.file),
+            &dispatcher.store().load(solution.file).module.solutions[position]};
+  }
+  const runtime::SolutionTest& test = plan->data->at(plan->data->solutions)[position];
+  return {plan->functions[test.function], &dispatcher.context(Query::Accepts), plan->data->at(test.record)};
+}
+
+}  // namespace
+
+Selector::Selector(const Library& library, const Device& device, const Options& options)
+    : library_(library),
+      device_(checked(device)),
+      pickQuery_(library.isTensileLite() ? Query::Top : Query::Best),
+      dispatcher_(std::make_shared<Dispatcher>(library.store(),
+                                               contextFor(library.store()->description(), device, options), options)) {}
+
+Selector::Selector(const std::string& path, const Device& device, const Options& options)
+    : Selector(Library::open(path, {.arch = device.arch}), device, options) {}
+
+Solution Selector::pick(const Problem& problem) const { return first(*dispatcher_, pickQuery_, problem); }
+Solution Selector::best(const Problem& problem) const { return first(*dispatcher_, Query::Best, problem); }
+
+void Selector::pickMany(std::span<const Problem> problems, std::span<Solution> out) const {
+  if (out.size() < problems.size())
+    throw Error("bad-argument", cat("room for ", out.size(), " answers to ", problems.size(), " problems"));
+  for (size_t i = 0; i < problems.size(); ++i) out[i] = first(*dispatcher_, pickQuery_, problems[i]);
+}
+
+size_t Selector::top(const Problem& problem, std::span<Solution> out) const {
+  return rank(*dispatcher_, {&problem, Query::Top}, out);
+}
+size_t Selector::all(const Problem& problem, std::span<Solution> out) const {
+  return list(*dispatcher_, {&problem, Query::All}, out);
+}
+size_t Selector::allOfType(const Problem& problem, std::span<Solution> out) const {
+  return list(*dispatcher_, {&problem, Query::AllOfType}, out);
+}
+size_t Selector::topGrouped(std::span<const Problem> group, std::span<Solution> out) const {
+  return query(Query::GroupTop, group, out);
+}
+size_t Selector::allOfTypeGrouped(std::span<const Problem> group, std::span<Solution> out) const {
+  return query(Query::GroupAllOfType, group, out);
+}
+
+size_t Selector::query(Query query, std::span<const Problem> problems, std::span<Solution> out) const {
+  if (problems.empty()) throw Error("bad-argument", "a query needs at least one problem");
+  if (query >= Query::Accepts) throw Error("bad-argument", "that is not a query for solutions");
+  const bool grouped = query == Query::GroupTop || query == Query::GroupAllOfType;
+  if (grouped && !library_.isTensileLite()) throw Error("bad-argument", "only hipBLASLt's libraries have grouped GEMM");
+  const runtime::Request request{problems.data(), query, 0, query == Query::GroupTop ? problems : problems.first(0)};
+  return lists(query) ? list(*dispatcher_, request, out)
+                      : rank(*dispatcher_, request, query == Query::Best && !out.empty() ? out.first(1) : out);
+}
+
+uint64_t Selector::groupWorkspace(Solution solution, std::span<const Problem> group) const {
+  runtime::Store& store = dispatcher_->store();
+  const uint32_t position = store.positionOf(solution);
+  const ir::Module& module = store.load(solution.file).module;
+  return runtime::workspaceFor(*module.pool, module.solutions[position], group, &dispatcher_->context(Query::GroupTop));
+}
+
+bool Selector::accepts(Solution solution, const Problem& problem) const {
+  const uint32_t position = dispatcher_->store().positionOf(solution);
+  return acceptorIn(*dispatcher_, dispatcher_->planFor(solution.file, Query::Accepts), solution, position)(problem);
+}
+
+Acceptor Selector::acceptor(Solution solution) const {
+  const uint32_t position = dispatcher_->store().positionOf(solution);
+  return acceptorIn(*dispatcher_, dispatcher_->compileNow(solution.file, Query::Accepts), solution, position);
+}
+
+void Selector::warmUp(Query query) const { dispatcher_->warmUp(query); }
+
+// A top query asks for many, so that it also reaches the files that a short one stops before.
+void Selector::warmUp(Query query, std::span<const Problem> problems) const {
+  std::vector<bool> done;
+  std::vector<Solution> out(query == Query::Best ? 1 : 64);
+  for (const Problem& problem : problems) {
+    runtime::Trace trace;
+    const runtime::Request request{&problem, query == Query::Accepts ? Query::AllOfType : query, 0, {}, &trace};
+    lists(request.query) ? list(*dispatcher_, request, {}) : rank(*dispatcher_, request, out);
+    done.resize(dispatcher_->store().fileCount());
+    for (const runtime::Trace::Step& step : trace.steps) {
+      if (!done[step.file]) dispatcher_->compileNow(step.file, query);
+      done[step.file] = true;
+    }
+  }
+}
+
+Status Selector::status() const { return dispatcher_->status(); }
+
+}  // namespace predjit
