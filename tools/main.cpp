@@ -1,0 +1,21 @@
+#include "predjit/error.hpp"
+#include "tools/output.hpp"
+#include "tools/subcommands.hpp"
+
+int main(int argc, char** argv) {
+  using namespace predjit::tools;
+  try {
+    const int status = runCommandLine(argc, argv, [](const Command& root) {
+      addSelect(root);
+      addEval(root);
+      addDump(root);
+    });
+    flushOutput();
+    return status;
+  } catch (const predjit::Error& error) {
+    note(error.what());
+  } catch (const std::exception& error) {
+    note(predjit::Error("failure", error.what()).what());
+  }
+  return kBadInput;
+}

@@ -1,0 +1,20 @@
+// Results go to stdout, and everything else to stderr.
+#pragma once
+
+#include <string_view>
+
+#include "predjit/options.hpp"
+
+namespace predjit::tools {
+
+/// Both throw an Error if stdout cannot be written, as on a full disk. A closed pipe ends the process quietly.
+void print(std::string_view text);
+void flushOutput();
+
+/// One line on stderr, after whatever has been printed.
+void note(std::string_view line);
+
+/// Tells the user if native code was asked for and the interpreter answered.
+void noteFallback(const Options& options, const Status& status);
+
+}  // namespace predjit::tools

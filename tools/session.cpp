@@ -1,0 +1,83 @@
+#include "tools/session.hpp"
+
+#include <algorithm>
+
+#include "frontend/gemm/device.hpp"
+#include "frontend/tensile/locate.hpp"
+#include "ir/strings.hpp"
+#include "tools/output.hpp"
+
+namespace predjit::tools {
+namespace {
+
+// An option whose words stand for the values of an enum, in order.
+template <class Enum>
+void declareEnum(const Command& command, const std::string& name, Enum& value, const EnumType& words,
+                 const std::string& help) {
+  std::string kind;
+  for (const Enumerator& word : words.values) kind += cat(kind.empty() ? '{' : ',', word.name);
+  command.option(
+      name, kind + '}', [&value, words](const std::string& word) { value = static_cast<Enum>(words.valueOf(word)); },
+      help);
+}
+
+}  // namespace
+
+void Settings::declare(const Command& command) {
+  const Command device = command.group("Device");
+  device.option(
+      "--arch", "NAME", [this](const std::string& name) { deviceFields.emplace_back("arch", library.arch = name); },
+      "The architecture, such as gfx942");
+  for (const frontend::DeviceField& field : frontend::deviceFields()) {
+    std::string flag = cat("--", field.name);
+    std::ranges::replace(flag, '_', '-');
+    const auto take = [this, flag, &field](const std::string& text) {
+      deviceFields.emplace_back(field.name, parseNumber(flag, text, 0, UINT32_MAX));
+    };
+    device.option(flag, "N", take, std::string(field.help));
+  }
+
+  const Command rules = command.group("Rules");
+  rules.option("--profile,--dialect", library.profile,
+               "Whose rules to follow, such as tensile or tensilelite; by default the input tells");
+  rules.option("--distance", library.distance, "Replace every table's distance [TENSILE_METRIC]");
+  const auto takeMethod = [this](const std::string& text) {
+    options.selectionMethod = parseNumber("--selection-method", text, 0, INT32_MAX);
+  };
+  rules.option("--selection-method", "N", takeMethod,
+               "2 turns on Stream-K [TENSILE_SOLUTION_SELECTION_METHOD; for rocBLAS, TENSILE_EXPERIMENTAL_SELECTION]");
+}
+
+void Settings::declareEngine(const Command& command) {
+  declareEnum(command, "--engine", options.engine, EnumType::dense("engine", {"tiered", "jit", "interpreter"}),
+              "What answers; all give the same results");
+  declareEnum(command, "--isa", options.isa, EnumType::dense("instruction set", {"host", "baseline", "avx2", "avx512"}),
+              "The instructions that native code may use");
+}
+
+Device Settings::device(const Device& named) const { return frontend::deviceFrom(deviceFields, named); }
+
+const Library& Session::library(const std::string& arch) {
+  const Library*& known = byArch_[settings_.library.arch.empty() ? arch : ""];
+  if (known != nullptr) return *known;
+  const std::string master =
+      frontend::findMaster(path_, settings_.library.arch.empty() ? arch : settings_.library.arch);
+  auto found = byMaster_.find(master);
+  if (found == byMaster_.end()) found = byMaster_.emplace(master, Library::open(master, settings_.library)).first;
+  return *(known = &found->second);
+}
+
+const Selector& Session::selector(const Device& device) {
+  const auto found = selectors_.find(device);
+  if (found != selectors_.end()) return found->second;
+  return selectors_.try_emplace(device, library(device.arch), device, settings_.options).first->second;
+}
+
+void Session::noteFallback() const {
+  for (const auto& [device, selector] : selectors_) {
+    if (const Status status = selector.status(); status.interpretedParts != 0)
+      return tools::noteFallback(settings_.options, status);
+  }
+}
+
+}  // namespace predjit::tools

@@ -1,0 +1,16 @@
+// Each subcommand is a file of its name that defines one of these. main.cpp lists them.
+#pragma once
+
+#include "tools/command.hpp"
+
+namespace predjit::tools {
+
+void addSelect(const Command& root);
+
+void addEval(const Command& root);
+
+void addDump(const Command& root);
+
+void addBench(const Command& root);
+
+}  // namespace predjit::tools
