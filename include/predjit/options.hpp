@@ -25,6 +25,9 @@ struct Options {
   /// Upstream's experimental selection; 2 turns on hipBLASLt's Stream-K rows. If unset, it comes from
   /// TENSILE_SOLUTION_SELECTION_METHOD for hipBLASLt and TENSILE_EXPERIMENTAL_SELECTION for rocBLAS.
   std::optional<int32_t> selectionMethod{};
+  /// The path of a tuning override file, or an empty string for none. If unset, it comes from
+  /// HIPBLASLT_TUNING_OVERRIDE_FILE for hipBLASLt and ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH for rocBLAS.
+  std::optional<std::string> overrides{};
 };
 
 /// A part is one file for one kind of query. Only the parts that have been used or warmed up count.

@@ -12,7 +12,8 @@
 namespace predjit {
 namespace runtime {
 class Dispatcher;
-}
+class Overrides;
+}  // namespace runtime
 
 /// One solution's predicate, at the cost of one indirect call. Valid as long as the selector that made it.
 class Acceptor {
@@ -80,12 +81,15 @@ class PREDJIT_API Selector {
   [[nodiscard]] const Device& device() const { return device_; }
   /// For predjit's own tools.
   [[nodiscard]] runtime::Dispatcher& dispatcher() const { return *dispatcher_; }
+  /// Likewise. Null without an override file.
+  [[nodiscard]] const runtime::Overrides* overrides() const { return overrides_.get(); }
 
  private:
   Library library_;
   Device device_;
   Query pickQuery_;
   std::shared_ptr<runtime::Dispatcher> dispatcher_;
+  std::shared_ptr<const runtime::Overrides> overrides_;
 };
 
 }  // namespace predjit
