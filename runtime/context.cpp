@@ -1,26 +1,11 @@
 #include "runtime/context.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "frontend/gemm/device.hpp"
 #include "runtime/native/planner.hpp"
 
 namespace predjit::runtime {
-namespace {
-
-// As upstream reads it: any C base, and 0 for what is not a number.
-int32_t numberFrom(const char* variable) {
-  const char* text = std::getenv(variable);
-  return text != nullptr ? static_cast<int32_t>(std::strtol(text, nullptr, 0)) : 0;
-}
-
-}  // namespace
-
-frontend::OptionContext optionContextFor(frontend::Profile profile, const Options& options) {
-  const char* method = isLite(profile) ? "TENSILE_SOLUTION_SELECTION_METHOD" : "TENSILE_EXPERIMENTAL_SELECTION";
-  return {.selection_method = options.selectionMethod.value_or(numberFrom(method))};
-}
 
 ir::Bindings partialBindings(const ir::Module& module, const frontend::Context& context,
                              const std::function<bool(std::string_view)>& isOpen) {

@@ -5,11 +5,9 @@
 #include "predjit/device.hpp"
 #include "predjit/options.hpp"
 #include "runtime/store.hpp"
+#include "runtime/switches.hpp"
 
 namespace predjit::runtime {
-
-/// Reads the TENSILE_* variables for the options that are unset.
-frontend::OptionContext optionContextFor(frontend::Profile profile, const Options& options);
 
 /// Like bindingsOf, but the context's fields for which `isOpen(name)` stay run-time inputs.
 ir::Bindings partialBindings(const ir::Module& module, const frontend::Context& context,

@@ -5,6 +5,7 @@
 #include "frontend/gemm/device.hpp"
 #include "frontend/tensile/locate.hpp"
 #include "ir/strings.hpp"
+#include "runtime/switches.hpp"
 #include "tools/output.hpp"
 
 namespace predjit::tools {
@@ -41,11 +42,12 @@ void Settings::declare(const Command& command) {
   rules.option("--profile,--dialect", library.profile,
                "Whose rules to follow, such as tensile or tensilelite; by default the input tells");
   rules.option("--distance", library.distance, "Replace every table's distance [TENSILE_METRIC]");
-  const auto takeMethod = [this](const std::string& text) {
-    options.selectionMethod = parseNumber("--selection-method", text, 0, INT32_MAX);
-  };
-  rules.option("--selection-method", "N", takeMethod,
-               "2 turns on Stream-K [TENSILE_SOLUTION_SELECTION_METHOD; for rocBLAS, TENSILE_EXPERIMENTAL_SELECTION]");
+  for (const runtime::Switch& each : runtime::switches()) {
+    const auto take = [this, &each](const std::string& text) {
+      options.*each.option = text == "-1" ? -1 : static_cast<int32_t>(parseNumber(each.flag, text, 0, INT32_MAX));
+    };
+    rules.option(each.flag, "N", take, cat(each.help, " [", runtime::variablesOf(each), "]"));
+  }
 }
 
 void Settings::declareEngine(const Command& command) {

@@ -29,8 +29,13 @@ struct DeviceContext {
   uint32_t lds_bytes = 0, l2_bytes = 0, clock_khz = 0, memory_clock_khz = 0;
 };
 
+/// See Options. A switch that the library's release does not read keeps the value that it has here.
 struct OptionContext {
-  int32_t selection_method = 0;  ///< See Options::selectionMethod.
+  int32_t selection_method = 0, solution_index = -1;
+  int32_t naive_search = 0, debug_selection = 0, grid_kd_tree = 0, grid_batch_exp = 0;
+  int32_t use_mesh = 0, prediction_lib = 0, streamk5_force_mode = -1;
+  int32_t streamk_fixed_grid = 0, streamk_dynamic_grid = 0, streamk_max_cus = 0, streamk_grid_multiplier = 1;
+  int32_t streamk_data_parallel = 0;
 };
 
 struct Context {

@@ -26,7 +26,10 @@ BOOST_HANA_ADAPT_STRUCT(predjit::frontend::ProblemSizes, gsu, grouped_gemm_count
 BOOST_HANA_ADAPT_STRUCT(predjit::frontend::QueryContext, lists, type_only, top, grouped);
 BOOST_HANA_ADAPT_STRUCT(predjit::frontend::DeviceContext, arch, arch_known, cu_count, is_apu, chip_id, xcc_count,
                         lds_bytes, l2_bytes, clock_khz, memory_clock_khz);
-BOOST_HANA_ADAPT_STRUCT(predjit::frontend::OptionContext, selection_method);
+BOOST_HANA_ADAPT_STRUCT(predjit::frontend::OptionContext, selection_method, solution_index, naive_search,
+                        debug_selection, grid_kd_tree, grid_batch_exp, use_mesh, prediction_lib, streamk5_force_mode,
+                        streamk_fixed_grid, streamk_dynamic_grid, streamk_max_cus, streamk_grid_multiplier,
+                        streamk_data_parallel);
 BOOST_HANA_ADAPT_STRUCT(predjit::frontend::Context, query, device, option);
 
 namespace predjit {

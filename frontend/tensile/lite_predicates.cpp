@@ -126,6 +126,11 @@ constexpr PredicateDef kRows[] = {
     {"DataTypeE", kLite70, [](P p, I in) { return !p["use_e"] || p["e_type"] == in.named<DataType>(); }},
     {"SynchronizerSizeCheck", kLite70, synchronizerFits70},
     {"WorkgroupMappingXCCCheck", kLite70, [](P p, I in) { return p["cu_fallback"] || xccDivides(p, in); }},
+
+    // They only label rows.
+    {"RangeMatching", kLater, [](P, I) -> Expr { return true; }},
+    {"PredictionMatching", kLater, [](P, I) -> Expr { return true; }},
+    {"GridBasedMatching", kLater, [](P, I) -> Expr { return true; }},
 };
 
 }  // namespace

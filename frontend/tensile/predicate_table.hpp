@@ -13,12 +13,6 @@ using Subjects = uint8_t;
 inline constexpr Subjects kOnProblem = 1, kOnHardware = 2, kOnTask = 4, kTableKey = 8, kTreeFeature = 16;
 inline constexpr Subjects kAnySubject = kOnProblem | kOnHardware | kOnTask;
 
-/// The profiles that a row holds for, as a set of bits.
-using Profiles = uint32_t;
-constexpr Profiles just(Profile profile) { return 1U << static_cast<int>(profile); }
-constexpr Profiles since(Profile profile) { return ~0U << static_cast<int>(profile); }
-inline constexpr Profiles kEvery = ~0U, kTensile = just(Profile::Tensile), kLite = since(Profile::Lite64);
-
 /// A node's operands and, in a task predicate, the solution that it belongs to.
 struct In : Operands {
   const Kernel& kernel;

@@ -10,7 +10,8 @@
 namespace predjit::frontend {
 namespace {
 
-constexpr std::string_view kNames[] = {"tensile", "tensilelite", "tensilelite7"};
+constexpr std::string_view kNames[] = {"tensile",         "tensilelite",    "tensilelite7",    "tensilelite7.1",
+                                       "tensilelite7.1+", "tensilelite7.x", "tensilelite7.x+", "tensilelite10.2"};
 
 constexpr uint32_t kCommonArchs[] = {80003,  90000,  90006,  90008,  90010,  90402, 100100,
                                      100101, 100102, 100300, 110000, 110001, 110002};
@@ -97,6 +98,7 @@ void Evidence::add(const Value& value) {
     lite_ = true;
     tasks_ = tasks_ || !in(Profile::Lite64);
   }
+  if (!in(Profile::Tensile) && !in(Profile::Lite70) && in(Profile::Lite102)) lite_ = later_ = true;
 }
 
 bool Evidence::addFile(const Document& document) {
@@ -127,7 +129,7 @@ bool Evidence::addWholeFile(const Document& document) {
 
 Profile Evidence::verdict() const {
   if (!lite_ && (fourTypes_ || !liteKeys_)) return Profile::Tensile;
-  return tasks_ ? Profile::Lite70 : Profile::Lite64;
+  return later_ ? Profile::Since71 : tasks_ ? Profile::Lite70 : Profile::Lite64;
 }
 
 }  // namespace predjit::frontend

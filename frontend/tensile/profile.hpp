@@ -11,10 +11,32 @@ namespace predjit::frontend {
 
 class Document;
 
-/// TensileLite's generations are in order of age.
-enum class Profile : uint8_t { Tensile, Lite64, Lite70 };
+/// TensileLite's releases are in order of age. A profile that stands for several comes right after the oldest of them,
+/// so `profile >= x` says that all of them are x or later, and `newestOf(profile) >= x` that one is.
+enum class Profile : uint8_t {
+  Tensile,
+  Lite64,   ///< Up to ROCm 6.4.
+  Lite70,   ///< Mid-2025: task predicates and Prediction.
+  Lite71,   ///< ROCm 7.1 and 7.2: Range, LaunchLimits, automatic split-K.
+  Since71,  ///< Lite71, Lite7x or Lite102.
+  Lite7x,   ///< After 7.2: a compute input type for each of A and B, but still the limits of 7.1.
+  Since7x,  ///< Lite7x or Lite102.
+  Lite102,  ///< ROCm 10.2 and later.
+};
 
 constexpr bool isLite(Profile profile) { return profile != Profile::Tensile; }
+constexpr Profile oldestOf(Profile profile) {
+  return profile == Profile::Since71 ? Profile::Lite71 : profile == Profile::Since7x ? Profile::Lite7x : profile;
+}
+constexpr Profile newestOf(Profile profile) { return oldestOf(profile) == profile ? profile : Profile::Lite102; }
+
+/// A set of profiles, as bits.
+using Profiles = uint32_t;
+constexpr Profiles just(Profile profile) { return 1U << static_cast<int>(profile); }
+constexpr Profiles since(Profile profile) { return ~0U << static_cast<int>(profile); }
+inline constexpr Profiles kEvery = ~0U, kTensile = just(Profile::Tensile), kLite = since(Profile::Lite64);
+/// The releases that are known from upstream's source only.
+inline constexpr Profiles kLater = since(Profile::Lite71);
 
 std::string_view nameOf(Profile profile);
 /// Throws an Error that lists the names.
@@ -40,7 +62,7 @@ class Evidence {
   [[nodiscard]] Profile verdict() const;
 
  private:
-  bool lite_ = false, liteKeys_ = false, fourTypes_ = false, tasks_ = false;
+  bool lite_ = false, liteKeys_ = false, fourTypes_ = false, tasks_ = false, later_ = false;
 };
 
 }  // namespace predjit::frontend

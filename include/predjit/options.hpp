@@ -22,9 +22,26 @@ struct Options {
   /// Names compiled functions to perf and gdb. They then stay in memory until the process ends.
   /// PREDJIT_SYMBOLS=1 turns it on too.
   bool symbols = false;
-  /// Upstream's experimental selection; 2 turns on hipBLASLt's Stream-K rows. If unset, it comes from
-  /// TENSILE_SOLUTION_SELECTION_METHOD for hipBLASLt and TENSILE_EXPERIMENTAL_SELECTION for rocBLAS.
+
+  // Upstream's switches, with upstream's values. One that is unset comes from its variable when the selector is
+  // opened. One that the library's release does not read has no effect, and one that cannot be honoured throws.
+
+  /// 2 turns on hipBLASLt's Stream-K rows. TENSILE_SOLUTION_SELECTION_METHOD; for rocBLAS,
+  /// TENSILE_EXPERIMENTAL_SELECTION.
   std::optional<int32_t> selectionMethod{};
+  std::optional<int32_t> solutionIndex{};          ///< TENSILE_SOLUTION_INDEX: a best query tries this solution alone.
+  std::optional<int32_t> naiveSearch{};            ///< TENSILE_NAIVE_SEARCH
+  std::optional<int32_t> debugSelection{};         ///< TENSILE_TAM_SELECTION_ENABLE
+  std::optional<int32_t> gridKdTree{};             ///< TENSILE_GRIDBASED_KDTREE
+  std::optional<int32_t> gridBatchExp{};           ///< TENSILE_GRIDBASED_BATCH_EXP
+  std::optional<int32_t> useMesh{};                ///< TENSILE_USE_MESHBASED
+  std::optional<int32_t> predictionLib{};          ///< TENSILE_PREDICTION_LIB
+  std::optional<int32_t> streamK5ForceMode{};      ///< TENSILE_STREAMK5_FORCE_MODE
+  std::optional<int32_t> streamKFixedGrid{};       ///< TENSILE_STREAMK_FIXED_GRID
+  std::optional<int32_t> streamKDynamicGrid{};     ///< TENSILE_STREAMK_DYNAMIC_GRID
+  std::optional<int32_t> streamKMaxCus{};          ///< TENSILE_STREAMK_MAX_CUS
+  std::optional<int32_t> streamKGridMultiplier{};  ///< TENSILE_STREAMK_GRID_MULTIPLIER
+  std::optional<int32_t> streamKDataParallel{};    ///< TENSILE_STREAMK_DATA_PARALLEL
   /// The path of a tuning override file, or an empty string for none. If unset, it comes from
   /// HIPBLASLT_TUNING_OVERRIDE_FILE for hipBLASLt and ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH for rocBLAS.
   std::optional<std::string> overrides{};
