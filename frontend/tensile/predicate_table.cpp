@@ -1,5 +1,6 @@
 #include "frontend/tensile/predicate_table.hpp"
 
+#include "ir/lower.hpp"
 #include "ir/strings.hpp"
 
 namespace predjit::frontend {
@@ -15,7 +16,7 @@ void forEachRow(Visit visit) {
 
 [[noreturn]] void refuse(const std::string& name, Profile profile, Subjects subjects) {
   const std::string_view what = (subjects & kAnySubject) != 0 ? "predicate" : "property";
-  std::vector<std::string_view> names{"And", "Or", "Not"};
+  std::vector<std::string_view> names;
   std::string help;
   forEachRow([&](const PredicateDef& row) {
     const bool inProfile = (row.profiles & just(profile)) != 0, fits = (row.subjects & subjects) != 0;
@@ -24,8 +25,7 @@ void forEachRow(Visit visit) {
     if (fits) help = cat("it belongs to another dialect or release than '", nameOf(profile), "'");
     if (inProfile) help = "it tests something else than a node in this place is given";
   });
-  throw Error(cat("unknown-", what), cat("no ", what, " is named '", name, help.empty() ? "'" : "' here"),
-              help.empty() ? didYouMean(name, names) : help);
+  ir::refuseType(what, name, names, help);
 }
 
 }  // namespace
@@ -39,28 +39,14 @@ const PredicateDef* findPredicate(std::string_view name, Profile profile, Subjec
 }
 
 ir::ExprId lowerTree(const Terms& terms, const Value& tree, Subjects subjects, const Kernel& kernel) {
-  ir::Pool& pool = terms.pool();
-  const std::string& type = tree.at("type").asString();
-  if ((subjects & kAnySubject) != 0) {
-    if (type == "And" || type == "Or") {
-      std::vector<ir::ExprId> operands;
-      for (const Value& operand : tree.at("value").asList())
-        operands.push_back(lowerTree(terms, operand, subjects, kernel));
-      return pool.make(type == "And" ? ir::Op::And : ir::Op::Or, operands);
-    }
-    if (type == "Not") return pool.make(ir::Op::Not, {lowerTree(terms, tree.at("value"), subjects, kernel)});
-    if (type == "AMDGPU" && (subjects & kOnHardware) != 0) return lowerTree(terms, tree.at("value"), kOnHardware);
-  }
-
-  const PredicateDef* row = findPredicate(type, terms.profile, subjects);
-  if (row == nullptr) refuse(type, terms.profile, subjects);
-  const Value *index = tree.find("index"), *value = tree.find("value");
-  const Tree leaf(type, index != nullptr ? *index : Value(), value != nullptr ? *value : Value());
-  try {
-    return pool.named(leaf, row->lower(terms, {Operands(leaf), kernel}).in(pool));
-  } catch (const Error& error) {
-    throw Error(error.code() == "limit" ? "limit" : "bad-operand", cat(type, ": ", error.message()), error.help());
-  }
+  const auto lowerNode = [&](const Value& node) {
+    const std::string& type = node.at("type").asString();
+    if (type == "AMDGPU" && (subjects & kOnHardware) != 0) return lowerTree(terms, node.at("value"), kOnHardware);
+    const PredicateDef* row = findPredicate(type, terms.profile, subjects);
+    if (row == nullptr) refuse(type, terms.profile, subjects);
+    return ir::lowerLeaf(terms.pool(), node, [&](const Operands& in) { return row->lower(terms, {in, kernel}); });
+  };
+  return (subjects & kAnySubject) != 0 ? ir::lowerLogic(terms.pool(), tree, lowerNode) : lowerNode(tree);
 }
 
 ir::ExprId lowerLooseTree(const Terms& terms, const Value& tree) {

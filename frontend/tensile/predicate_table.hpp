@@ -16,6 +16,9 @@ inline constexpr Subjects kAnySubject = kOnProblem | kOnHardware | kOnTask;
 /// A node's operands and, in a task predicate, the solution that it belongs to.
 struct In : Operands {
   const Kernel& kernel;
+
+  /// Requires the index to be that of a GEMM's only dimension of some kind, and returns `size`.
+  [[nodiscard]] Expr only(Expr size) const { return dimension({size}, index()); }
 };
 
 // A row's parameters, short so that most rows fit a line.

@@ -5,17 +5,14 @@
 #include "predjit/error.hpp"
 
 namespace predjit::frontend {
-namespace {
 
-Expr at(std::initializer_list<Expr> all, int64_t index) {
+Expr dimension(std::initializer_list<Expr> all, int64_t index) {
   if (index >= 0 && index < std::ssize(all)) return all.begin()[index];
   throw Error("bad-operand", cat("index ", index, " is outside the problem, whose last is ", all.size() - 1));
 }
 
-}  // namespace
-
-Expr Terms::Tensor::stride(int64_t dimension) const { return at({inc, ld, batchStride}, dimension); }
-Expr Terms::size(int64_t index) const { return at({m, n, batch, k}, index); }
+Expr Terms::Tensor::stride(int64_t index) const { return dimension({inc, ld, batchStride}, index); }
+Expr Terms::size(int64_t index) const { return dimension({m, n, batch, k}, index); }
 Expr Terms::bytes(Expr count, Expr type) { return count * lookup(type, elementSizes()); }
 
 Terms::Tensor Terms::tensor(char letter) const {
@@ -78,43 +75,6 @@ Expr Terms::isOperation(std::string_view name) const {
   const Expr second = matrix("_Bljk", "_Bjlk", field_["trans_b"], b.type);
   const Expr third = output("_Cijk", c.type), fourth = output("_Dijk", d.type);
   return name.empty() && first && second && third && fourth;
-}
-
-int64_t Operands::index() const {
-  if (node_.index().isNull()) throw Error("bad-operand", "it needs an index");
-  return node_.index().asInt();
-}
-
-Expr Operands::only(Expr size) const { return at({size}, index()); }
-
-const Value& Operands::value() const {
-  if (node_.value().isNull()) throw Error("bad-operand", "it needs a value");
-  return node_.value();
-}
-
-uint64_t Operands::divisor() const {
-  if (size() == 0) throw Error("bad-operand", "it needs a value of at least 1, found 0", "use 1 to accept every size");
-  return size();
-}
-
-int64_t Operands::integer() const { return value().kind() == Value::Kind::Bool ? int64_t{flag()} : value().asInt(); }
-
-const Value::List& Operands::list(size_t count) const {
-  const Value::List& elements = value().asList();
-  if (elements.size() != count)
-    throw Error("bad-operand", cat("it needs a list of ", count, ", found one of ", elements.size()));
-  return elements;
-}
-
-std::vector<int64_t> Operands::integers(size_t count) const {
-  std::vector<int64_t> numbers;
-  for (const Value& element : list(count)) {
-    numbers.push_back(element.asInt());
-    if (numbers.back() != static_cast<int32_t>(numbers.back())) {
-      throw Error("bad-operand", cat(numbers.back(), " does not fit in 32 bits"));
-    }
-  }
-  return numbers;
 }
 
 }  // namespace predjit::frontend

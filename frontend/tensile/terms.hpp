@@ -5,6 +5,7 @@
 #include "frontend/gemm/context.hpp"
 #include "frontend/tensile/profile.hpp"
 #include "ir/pool.hpp"
+#include "predjit/operands.hpp"
 
 namespace predjit::frontend {
 
@@ -19,7 +20,7 @@ class Terms {
   struct Tensor {
     Expr type, inc, ld, batchStride;
     /// 0 is between elements, 1 between columns and 2 between matrices.
-    [[nodiscard]] Expr stride(int64_t dimension) const;
+    [[nodiscard]] Expr stride(int64_t index) const;
   };
 
   /// m, n, batch, k.
@@ -55,48 +56,11 @@ class Terms {
   const Expr gsu = callerSplit(), metric = effectiveMetric();
 };
 
+/// `all[index]`. Throws an Error if there is none.
+Expr dimension(std::initializer_list<Expr> all, int64_t index);
+
 inline Expr u64(Expr value) { return cast(Type::U64, value); }
 inline Expr f32(Expr value) { return cast(Type::F32, value); }
 inline Expr f64(Expr value) { return cast(Type::F64, value); }
-
-/// The operands of one serialized node. Each accessor throws an Error if the node lacks it or has the wrong kind.
-class Operands {
- public:
-  explicit Operands(const Tree& node) : node_(node) {}
-
-  [[nodiscard]] int64_t index() const;
-  /// Requires the index to be that of a GEMM's only dimension of some kind, and returns `size`.
-  [[nodiscard]] Expr only(Expr size) const;
-
-  [[nodiscard]] const Value& value() const;
-  [[nodiscard]] uint64_t size() const { return value().asUnsigned(); }
-  [[nodiscard]] uint64_t divisor() const;
-  [[nodiscard]] bool flag() const { return value().asBool(); }
-  /// Also takes a bool, which older files have for what is now a count.
-  [[nodiscard]] int64_t integer() const;
-  [[nodiscard]] double real() const { return value().asDouble(); }
-  /// A list of exactly `count` elements.
-  [[nodiscard]] const Value::List& list(size_t count) const;
-  /// A list of exactly `count` integers that fit an int.
-  [[nodiscard]] std::vector<int64_t> integers(size_t count) const;
-
-  template <class Enum>
-  [[nodiscard]] Enum named() const {
-    return namedBy<Enum>(value());
-  }
-  template <class Enum>
-  [[nodiscard]] std::vector<Expr> allNamed() const {
-    std::vector<Expr> all;
-    for (const Value& name : value().asList()) all.emplace_back(namedBy<Enum>(name));
-    return all;
-  }
-  template <class Enum>
-  static Enum namedBy(const Value& name) {
-    return static_cast<Enum>(enumType(Enum{}).valueOf(name.asString()));
-  }
-
- private:
-  const Tree& node_;
-};
 
 }  // namespace predjit::frontend
