@@ -1,6 +1,7 @@
 // Turns a call as written into the problem that the BLAS library would select for.
 #include "frontend/gemm/device.hpp"
 #include "frontend/gemm/problem_builder.hpp"
+#include "frontend/workload/describe.hpp"
 #include "frontend/workload/devices.hpp"
 #include "frontend/workload/formats.hpp"
 #include "frontend/workload/text.hpp"
@@ -167,8 +168,7 @@ class Filler {
     std::string_view name = call_.text(Key::ComputeType);
     if (name.empty()) {
       if (call_.named(Key::ComputeType)) Call::lack("the compute type", Key::ComputeType);
-      const DataType in = gemm_.a_type;
-      return {in == Int8 || in == Int8x4 ? Int32 : frontend::elementSize(in) < 4 ? Float : in, None};
+      return {usualComputeType(gemm_.a_type), None};
     }
     dropPrefix(name, "c_");
     if (const std::optional<DataType> plain = typeNamed(name); plain && plain != None) return {*plain, None};
@@ -331,6 +331,13 @@ void settleDevice(Reading& reading) {
   }
   if (entry.device.arch.empty()) entry.device.arch = flags.arch.empty() ? reading.options.defaultArch : flags.arch;
   if (entry.device.cu_count == 0 && entry.device.arch == flags.arch) entry.device.cu_count = flags.cu_count;
+
+  ReadOptions& options = reading.options;
+  if (options.profileFor && reading.profiledArch != entry.device.arch) {
+    options.profile = options.profileFor(entry.device.arch);
+    reading.profiledArch = entry.device.arch;
+  }
+  entry.blas = isLite(options.profile) ? Blas::Hipblaslt : Blas::Rocblas;
 }
 
 void fillEntry(Reading& reading) {
@@ -347,10 +354,8 @@ void fillEntry(Reading& reading) {
       throw Error("wrong-library", "rocBLAS has no grouped GEMM", "give the library of hipBLASLt, which made the call");
     }
     entry.problems.push_back(Filler(reading, call).forRocblas());
-    entry.query = Query::Best;
   } else {
     entry.grouped ? fillGroup(reading) : entry.problems.push_back(Filler(reading, call).forHipblaslt());
-    entry.query = entry.grouped ? Query::GroupTop : Query::Top;
     // -1 asks for every solution, to time them all.
     if (call.text(Key::Requested) != "-1") entry.count = std::max<uint64_t>(call.size(Key::Requested, 1, INT32_MAX), 1);
   }

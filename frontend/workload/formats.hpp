@@ -27,6 +27,8 @@ struct Reading {
   std::vector<std::pair<Key, std::string_view>> memberValues{};
   /// The format of the entry before this one.
   std::optional<Format> previous{};
+  /// The architecture that `options.profile` was last asked for.
+  std::optional<std::string> profiledArch{};
   /// Says more about a missing type.
   std::string typeHint{};
 
@@ -127,7 +129,7 @@ class SuiteReader {
 
 /// Applies the flags to the entry's Call, and fills its device, problems and query from that.
 void fillEntry(Reading& reading);
-/// Sets the entry's `device` from `named` and the flags.
+/// Sets the entry's `device` from `named` and the flags, and its `blas` from the library for that device.
 void settleDevice(Reading& reading);
 
 }  // namespace predjit::workload

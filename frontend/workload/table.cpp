@@ -2,6 +2,7 @@
 #include <boost/token_functions.hpp>
 
 #include "frontend/workload/formats.hpp"
+#include "frontend/workload/override_columns.hpp"
 #include "frontend/workload/text.hpp"
 #include "ir/strings.hpp"
 
@@ -12,15 +13,9 @@ constexpr std::string_view kSeparators = ",;\t|";
 
 // The override files that have no header, told apart by their number of columns.
 constexpr std::pair<Format, std::string_view> kBareLayouts[] = {
-    {Format::RocblasOverride,
-     "transA,transB,M,N,batch_count,K,alpha,beta,lda,ldb,ldc,input_type,output_type,compute_type,solution_index"},
-    {Format::RocblasOverride,
-     "transA,transB,M,N,batch_count,K,alpha,beta,lda,ldb,ldc,stride_a,stride_b,stride_c,input_type,output_type,"
-     "compute_type,solution_index"},
-    {Format::HipblasltOverride,
-     "transA,transB,grouped_gemm,batch_count,m,n,k,alpha,lda,stride_a,beta,ldb,stride_b,ldc,stride_c,ldd,stride_d,"
-     "a_type,b_type,c_type,d_type,compute_type,scaleA,scaleB,scaleC,scaleD,amaxD,activation_type,bias_vector,"
-     "bias_type,rotating_buffer,Gflops,GB/s,us,solution_index,arch,cu_count"},
+    {Format::RocblasOverride, kRocblasOverrideColumns},
+    {Format::RocblasOverride, kRocblasStridedOverrideColumns},
+    {Format::HipblasltOverride, kHipblasltOverrideColumns},
 };
 
 bool isTranspose(std::string_view cell) { return is(cell, "n") || is(cell, "t") || is(cell, "c"); }

@@ -96,7 +96,6 @@ class Workload::State {
   State(std::string name, Lines lines, ReadOptions options)
       : name(std::move(name)), reading{.options = std::move(options), .lines = std::move(lines)} {
     reading.tally.totalBytes = reading.lines.size();
-    reading.entry.blas = isLite(reading.options.profile) ? Blas::Hipblaslt : Blas::Rocblas;
     for (const auto& [field, value] : reading.options.fields) settings_.push_back(settingOf(field, value));
   }
 
@@ -181,7 +180,6 @@ class Workload::State {
       entry.call.set(key, value);
       for (Problem& problem : entry.problems) problem.workspace_size = entry.call.bytes(key, 0);
     }
-    entry.query = entry.grouped ? Query::GroupTop : Query::Best;
     settleDevice(reading);
   }
 
@@ -190,6 +188,7 @@ class Workload::State {
     for (const auto& [field, bits] : settings_) {
       for (Problem& problem : entry.problems) ir::storeField(&problem, field->storage, field->offset, bits);
     }
+    entry.query = entry.grouped ? Query::GroupTop : entry.blas == Blas::Hipblaslt ? Query::Top : Query::Best;
     const bool isCall = entry.format != Format::Case;
     entry.retriesAsFloat = isCall && entry.problem().f32_xdl_math_op != DataType::Float;
     entry.returnsEarly = isCall && entry.blas == Blas::Rocblas && rocblasReturnsEarly(entry.problem());

@@ -1,6 +1,7 @@
 // Streams the problems of a user's log, tuning file or table, whatever its format. docs/workloads.md lists them.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <utility>
@@ -15,6 +16,8 @@ namespace predjit::workload {
 struct ReadOptions {
   /// The opened library's. It decides which BLAS library fills the problems, and what fp8 is called.
   frontend::Profile profile = frontend::Profile::Tensile;
+  /// If set, it gives the profile instead, once an entry's architecture is known: a folder may hold several libraries.
+  std::function<frontend::Profile(const std::string& arch)> profileFor{};
   /// From flags. Each field that is set wins over the file's, except over a case's `hardware`.
   Device device{};
   /// For when neither flags nor the file name an architecture.
