@@ -68,6 +68,19 @@ void Command::flag(const std::string& name, bool& value, const std::string& help
   app_->add_flag(name, value, help)->group(heading_);
 }
 
+void Command::flag(const std::string& name, const std::function<void()>& take, const std::string& help) const {
+  app_->add_flag_callback(name, take, help)->group(heading_);
+}
+
+void Command::repeated(const std::string& name, const std::string& kind,
+                       const std::function<void(const std::string&)>& take, const std::string& help) const {
+  const auto takeAll = [take](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) take(text);
+  };
+  CLI::Option* option = app_->add_option_function<std::vector<std::string>>(name, takeAll, help);
+  option->allow_extra_args(false)->type_name(kind)->group(heading_);
+}
+
 void Command::action(std::function<int()> run) const {
   app_->callback([chosen = chosen_, run = std::move(run)] { *chosen = run; });
 }

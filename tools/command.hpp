@@ -40,6 +40,10 @@ class Command {
   void choice(const std::string& name, std::string& value, const std::vector<std::string>& choices,
               const std::string& help) const;
   void flag(const std::string& name, bool& value, const std::string& help) const;
+  void flag(const std::string& name, const std::function<void()>& take, const std::string& help) const;
+  /// An option that may be given many times. `take` is called for each.
+  void repeated(const std::string& name, const std::string& kind, const std::function<void(const std::string&)>& take,
+                const std::string& help) const;
 
   /// What to do if this is the subcommand that the user names. It returns the exit status, or throws an Error.
   void action(std::function<int()> run) const;

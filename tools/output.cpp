@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "ir/strings.hpp"
 #include "predjit/error.hpp"
 #include "tools/command.hpp"
 
@@ -31,6 +32,8 @@ void note(std::string_view line) {
   std::fflush(stdout);
   std::fprintf(stderr, "%.*s\n", static_cast<int>(line.size()), line.data());
 }
+
+std::string counted(uint64_t count, std::string_view noun) { return cat(count, ' ', noun, count == 1 ? "" : "s"); }
 
 void noteFallback(const Options& options, const Status& status) {
   if (options.engine == Engine::Jit && status.interpretedParts != 0)

@@ -14,6 +14,9 @@ void flushOutput();
 /// One line on stderr, after whatever has been printed.
 void note(std::string_view line);
 
+/// `1 line`, `2 lines`.
+std::string counted(uint64_t count, std::string_view noun);
+
 /// Tells the user if native code was asked for and the interpreter answered.
 void noteFallback(const Options& options, const Status& status);
 

@@ -1,58 +1,55 @@
 // predjit select: the solutions for each problem of a workload.
-#include "frontend/format/document.hpp"
-#include "frontend/gemm/device.hpp"
-#include "frontend/gemm/problem_builder.hpp"
-#include "ir/strings.hpp"
-#include "tools/output.hpp"
-#include "tools/session.hpp"
+#include "tools/select_report.hpp"
 #include "tools/subcommands.hpp"
 
 namespace predjit::tools {
 namespace {
 
+constexpr size_t kTopCount = 8;
+
 struct Select {
-  std::string library, workload, format = "table", query;
+  std::string library, format = "table", query, rocblasIndex = "plus-one";
   uint64_t count = 0;
+  bool details = false;
+  OverrideOptions overrides;
+  WorkloadOptions workload;
   Settings settings;
 
-  // Without --query it is the one that the BLAS library makes.
-  [[nodiscard]] Query queryFor(const Selector& selector, bool grouped) const {
-    if (query == "all-gemm-type") return grouped ? Query::GroupAllOfType : Query::AllOfType;
-    if (grouped && query == "all")
-      throw Error("bad-usage", "a grouped problem has no query 'all'", "use top or all-gemm-type");
-    if (grouped) return Query::GroupTop;
-    return query == "all"                 ? Query::All
-           : query == "best"              ? Query::Best
-           : query == "top" || count != 0 ? Query::Top
-                                          : selector.pickQuery();
+  // Without --query or --count it is the one that the BLAS library makes.
+  [[nodiscard]] Question questionFor(const workload::Entry& entry, const Selector& selector) const {
+    const auto asking = [&](Query kind, size_t many) { return Question{entry, selector, kind, many}; };
+    if (query.empty() && count == 0) return asking(entry.query, entry.count);
+    if (query == "best") return asking(entry.grouped ? Query::GroupTop : Query::Best, 1);
+    if (query == "all-gemm-type") return asking(entry.grouped ? Query::GroupAllOfType : Query::AllOfType, 0);
+    if (query != "all") return asking(entry.grouped ? Query::GroupTop : Query::Top, count != 0 ? count : kTopCount);
+    if (entry.grouped) throw Error("bad-usage", "a grouped problem has no query 'all'", "use top or all-gemm-type");
+    return asking(Query::All, 0);
+  }
+
+  std::unique_ptr<SelectReport> report() {
+    if (format == "jsonl") return jsonLinesReport(details);
+    if (format == "csv") return csvReport();
+    if (format == "summary") return summaryReport();
+    if (format == "table") return tableReport();
+    if (query.starts_with("all"))
+      throw Error("bad-usage", "an override file needs a pick, not a list", "leave out --query");
+    if (rocblasIndex == "negated") overrides.rocblasEncoding = workload::IndexEncoding::Negated;
+    return overrideReport(overrides);
   }
 
   int run() {
     Session session(library, settings);
-    std::vector<Solution> found;
-    frontend::forEachJsonLine(
-        workload, frontend::File(workload == "-" ? "/dev/stdin" : workload).readAll(), [&](const Value& line) {
-          const Value *hardware = line.find("hardware"), *group = line.find("problems");
-          const Selector& selector = session.selector(
-              hardware != nullptr ? frontend::deviceFrom(*hardware, settings.device()) : settings.device());
-          std::vector<Problem> problems;
-          for (const Value& fields : group != nullptr ? group->asList() : Value::List{line.at("problem")})
-            problems.push_back(frontend::problemFrom(fields));
-          const Query kind = queryFor(selector, group != nullptr);
-          found.resize(lists(kind) ? 4096 : query == "best" ? 1 : count != 0 ? count : query == "top" ? 8 : 1);
-          for (size_t room = 0; room < found.size();) {
-            room = found.size();
-            found.resize(selector.query(kind, problems, found));
-          }
-          Value::List indices, workspaces;
-          for (const Solution solution : found) {
-            indices.emplace_back(solution.index);
-            if (kind == Query::GroupTop) workspaces.emplace_back(selector.groupWorkspace(solution, problems));
-          }
-          Value::Map answer{{"solutions", indices}};
-          if (kind == Query::GroupTop) answer.emplace_back("workspace", workspaces);
-          print((format == "jsonl" ? Value(answer).json() : Value(indices).text()) + '\n');
-        });
+    const std::unique_ptr<SelectReport> out = report();
+    Entries entries(workload, session, settings);
+    if (format != "jsonl" && format != "csv") entries.printsAtEnd();
+    while (const workload::Entry* entry = entries.next()) {
+      try {
+        out->add(questionFor(*entry, entries.selector()));
+      } catch (const Error& error) {
+        throw error.code().starts_with("bad-") ? entries.workload().locate(error) : error;
+      }
+    }
+    out->finish();
     session.noteFallback();
     return kDone;
   }
@@ -64,13 +61,24 @@ void addSelect(const Command& root) {
   const auto self = std::make_shared<Select>();
   const Command command = root.subcommand("select", "Pick the solutions for each problem of a workload");
   command.required("library", self->library, "A master file, its folder, or a bundle");
-  command.required("workload", self->workload, "A case file, or - for standard input");
   command.choice("--query", self->query, {"best", "top", "all", "all-gemm-type"},
                  "By default, the query that the BLAS library makes");
   command.number("--count", self->count, 1, 1 << 20, "How many solutions the top query asks for; 8 by default");
-  command.choice("--format", self->format, {"table", "jsonl"}, "How to print the answers");
+  command.choice("--format", self->format, {"table", "summary", "csv", "jsonl", "override"},
+                 "How to print the answers; override is the BLAS library's own override file");
+  command.flag("--details", self->details, "With jsonl: add the match, the kernel's name, the device and the problem");
+  command.option("--git-version", self->overrides.gitVersion,
+                 "With override: the revision of the hipBLASLt that will read it");
+  command.choice("--rocblas-index", self->rocblasIndex, {"plus-one", "negated"},
+                 "With override: index t is written as t + 1, or for later rocBLAS as -t - 11");
   self->settings.declareEngine(command);
+  self->workload.declare(command);
   self->settings.declare(command);
+  command.footer(
+      "Examples:\n"
+      "  predjit select /opt/rocm/lib/hipblaslt/library app.log --device mi300x\n"
+      "  predjit select LIBRARY --device mi210 -m 4096 -n 128 -k 1024 --trans TN --type f16\n"
+      "  predjit select LIBRARY --device mi210 -- rocblas-bench -f gemm -r s -m 256 -n 256 -k 256");
   command.action([self] { return self->run(); });
 }
 

@@ -4,6 +4,7 @@
 
 #include "frontend/gemm/device.hpp"
 #include "frontend/tensile/locate.hpp"
+#include "frontend/workload/devices.hpp"
 #include "ir/strings.hpp"
 #include "runtime/switches.hpp"
 #include "tools/output.hpp"
@@ -26,6 +27,15 @@ void declareEnum(const Command& command, const std::string& name, Enum& value, c
 
 void Settings::declare(const Command& command) {
   const Command device = command.group("Device");
+  // It is declared first, so that the flags for single fields win over it.
+  const auto takeModel = [this](const std::string& name) {
+    const Device model = workload::deviceNamed(name);
+    deviceFields.emplace_back("arch", library.arch = model.arch);
+    for (const frontend::DeviceField& field : frontend::deviceFields()) {
+      if (model.*field.member != 0) deviceFields.emplace_back(field.name, model.*field.member);
+    }
+  };
+  device.option("--device", "NAME", takeModel, "A GPU such as mi300x or rx7900xtx, for its architecture and CU count");
   device.option(
       "--arch", "NAME", [this](const std::string& name) { deviceFields.emplace_back("arch", library.arch = name); },
       "The architecture, such as gfx942");

@@ -1,0 +1,72 @@
+#include "tools/picks.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+namespace predjit::tools {
+namespace {
+
+template <class T>
+void appendBytes(std::string& key, const T& value) {
+  key.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+// The problem's bytes, with its padding cleared.
+void appendProblem(std::string& key, const Problem& problem) {
+  using Words = std::array<uint64_t, sizeof(Problem) / sizeof(uint64_t)>;
+  static const Words kMask = [] {
+    Words mask{};
+    for (const Field& field : problemSchema().fields()) {
+      std::memset(reinterpret_cast<char*>(mask.data()) + field.offset, 0xff, sizeOf(field.storage));
+    }
+    return mask;
+  }();
+  Words words;
+  std::memcpy(words.data(), &problem, sizeof words);
+  for (size_t i = 0; i < words.size(); ++i) words[i] &= kMask[i];
+  appendBytes(key, words);
+}
+
+}  // namespace
+
+std::vector<uint64_t> groupWorkspaces(const Selector& selector, const Answer& answer) {
+  std::vector<uint64_t> workspaces;
+  if (answer.query() != Query::GroupTop) return workspaces;
+  for (const Solution each : answer.solutions()) workspaces.push_back(selector.groupWorkspace(each, answer.problems()));
+  return workspaces;
+}
+
+Pick& Picks::add(const Question& question) {
+  const auto& [entry, selector, query, count] = question;
+  key_.clear();
+  appendBytes(key_, std::array<uint64_t, 5>{reinterpret_cast<uintptr_t>(&selector), static_cast<uint64_t>(query), count,
+                                            entry.retriesAsFloat, entry.returnsEarly});
+  for (const Problem& problem : entry.problems) appendProblem(key_, problem);
+
+  Pick*& pick = byKey_[key_];
+  if (pick == nullptr) {
+    answer_.ask(selector, entry, query, count);
+    pick = &picks_.emplace_back(
+        Pick{.selector = &selector,
+             .problem = entry.problem(),
+             .members = entry.grouped ? entry.problems.size() : 0,
+             .solutions = {answer_.solutions().begin(), answer_.solutions().end()},
+             .workspaces = groupWorkspaces(selector, answer_),
+             .askedAsFloat = answer_.askedAsFloat(),
+             .match = entry.returnsEarly ? Match{MatchKind::Empty}
+                                         : matchOf(selector, query, answer_.problems(), answer_.first(), count)});
+  }
+  ++pick->entries;
+  pick->calls = saturatedSum(pick->calls, entry.calls);
+  return *pick;
+}
+
+void Picks::forgetIfMany() {
+  constexpr size_t kMany = 1U << 14;
+  if (picks_.size() < kMany) return;
+  byKey_.clear();
+  picks_.clear();
+}
+
+}  // namespace predjit::tools

@@ -1,0 +1,46 @@
+// The answers to a workload's distinct questions, with how each was matched. Logs repeat a few problems many times.
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+
+#include "tools/match.hpp"
+#include "tools/select_report.hpp"
+
+namespace predjit::tools {
+
+struct Pick {
+  const Selector* selector;
+  Problem problem;     ///< The first, of a group.
+  size_t members = 0;  ///< 0 unless it is a group.
+  std::vector<Solution> solutions{};
+  std::vector<uint64_t> workspaces{};  ///< For each solution of a ranked group.
+  bool askedAsFloat = false;
+  Match match{};
+  uint64_t entries = 0, calls = 0;
+  std::string text{};  ///< For a report to keep what it made of this.
+};
+
+class Picks {
+ public:
+  /// Answers the question if it is new, and counts it.
+  Pick& add(const Question& question);
+  /// In the order in which they first came.
+  [[nodiscard]] const std::deque<Pick>& all() const { return picks_; }
+  /// For a report that streams: keeps its memory bounded.
+  void forgetIfMany();
+
+ private:
+  std::unordered_map<std::string, Pick*> byKey_;
+  std::deque<Pick> picks_;
+  std::string key_;
+  Answer answer_;
+};
+
+/// The bytes that each of the answer's solutions needs, if it ranks them for a group.
+std::vector<uint64_t> groupWorkspaces(const Selector& selector, const Answer& answer);
+
+/// `a + b`, or the largest number if that would wrap.
+constexpr uint64_t saturatedSum(uint64_t a, uint64_t b) { return a + std::min(b, UINT64_MAX - a); }
+
+}  // namespace predjit::tools

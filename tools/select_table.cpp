@@ -1,0 +1,142 @@
+// `select` for people: a row for each distinct problem, and a summary weighted by calls.
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "frontend/workload/describe.hpp"
+#include "ir/strings.hpp"
+#include "tools/output.hpp"
+#include "tools/picks.hpp"
+#include "tools/text_table.hpp"
+
+namespace predjit::tools {
+namespace {
+
+constexpr size_t kMostIndices = 8, kLeastNameWidth = 24;
+
+std::string indicesOf(const Pick& pick) {
+  std::string text;
+  for (size_t i = 0; i < std::min(pick.solutions.size(), kMostIndices); ++i) {
+    text += cat(i == 0 ? "" : " ", pick.solutions[i].index);
+  }
+  if (pick.solutions.size() > kMostIndices) text += cat(" and ", pick.solutions.size() - kMostIndices, " more");
+  return text.empty() ? "-" : text;
+}
+
+std::string extrasOf(const Pick& pick, bool betasDiffer) {
+  std::string text = workload::extrasOf(pick.problem);
+  const auto add = [&](const std::string& word) { text += cat(text.empty() ? "" : " ", word); };
+  if (betasDiffer && pick.problem.beta != 0) add(cat("beta=", pick.problem.beta));
+  if (pick.members != 0) add(cat("group=", pick.members));
+  if (pick.askedAsFloat) add("retried-as-f32");
+  return text;
+}
+
+// A name starts with the problem's type, which the row shows already. From the tile on it tells kernels apart.
+std::string fitted(const std::string& name, size_t width) {
+  if (name.size() <= width) return name;
+  const size_t tile = name.find("_MT");
+  const std::string rest = tile == std::string::npos ? name : ".." + name.substr(tile + 1);
+  return rest.size() <= width ? rest : rest.substr(0, width - 2) + "..";
+}
+
+std::string percent(uint64_t part, uint64_t whole) {
+  const long tenths = whole == 0 ? 0 : std::lround(1000.0 * static_cast<double>(part) / static_cast<double>(whole));
+  return tenths == 0 && part != 0 ? "<0.1%" : cat(tenths / 10, '.', tenths % 10, '%');
+}
+
+class TableReport final : public SelectReport {
+ public:
+  explicit TableReport(bool rows) : rows_(rows) {}
+
+  void add(const Question& question) override { picks_.add(question); }
+
+  void finish() override {
+    if (picks_.all().empty()) return;
+    if (rows_) printRows();
+    const bool one = picks_.all().size() == 1 && picks_.all()[0].calls == 1;
+    if (rows_ && one) return;
+    if (rows_) print("\n");
+    printSummary();
+  }
+
+ private:
+  [[nodiscard]] bool differ(auto property) const {
+    const std::deque<Pick>& all = picks_.all();
+    return std::ranges::any_of(all, [&](const Pick& pick) { return property(pick) != property(all[0]); });
+  }
+  [[nodiscard]] bool devicesDiffer() const {
+    return differ([](const Pick& pick) { return pick.selector; });
+  }
+
+  void printRows() const {
+    const bool devices = devicesDiffer(), betas = differ([](const Pick& pick) { return pick.problem.beta; });
+    const bool batches = std::ranges::any_of(picks_.all(), [](const Pick& pick) { return pick.problem.batch != 1; });
+    TextTable table({{"calls", true},
+                     {"device"},
+                     {"op"},
+                     {"m", true},
+                     {"n", true},
+                     {"k", true},
+                     {"batch", true},
+                     {"types"},
+                     {"with"},
+                     {"index", true},
+                     {"match"},
+                     {"key"},
+                     {"kernel"}});
+    for (const Pick& pick : picks_.all()) {
+      const Problem& p = pick.problem;
+      table.add({cat(pick.calls), devices ? workload::describe(pick.selector->device()) : "", workload::transposesOf(p),
+                 cat(p.m), cat(p.n), cat(p.k), batches ? cat(p.batch) : "", workload::typesOf(p), extrasOf(pick, betas),
+                 indicesOf(pick), std::string(nameOf(pick.match.kind)), keyText(pick.match),
+                 pick.solutions.empty() || pick.match.kind == MatchKind::Listed
+                     ? ""
+                     : pick.selector->library().info(pick.solutions[0]).name});
+    }
+    if (const size_t terminal = terminalWidth(); terminal != 0) {
+      const size_t width = std::max(terminal - std::min(terminal, table.lastColumnStart()), kLeastNameWidth);
+      table.changeLastColumn([&](const std::string& name) { return fitted(name, width); });
+    }
+    table.print();
+  }
+
+  void printSummary() const {
+    struct Share {
+      uint64_t entries = 0, calls = 0;
+    };
+    std::array<Share, kMatchKinds> shares;
+    Share whole;
+    for (const Pick& pick : picks_.all()) {
+      for (Share* share : {&shares[static_cast<size_t>(pick.match.kind)], &whole}) {
+        share->entries += pick.entries;
+        share->calls = saturatedSum(share->calls, pick.calls);
+      }
+    }
+    print(cat(counted(whole.entries, "problem"), " (", picks_.all().size(), " distinct), ",
+              counted(whole.calls, "call"),
+              devicesDiffer() ? "" : " on " + workload::describe(picks_.all()[0].selector->device()), '\n'));
+
+    TextTable table({{"match"}, {"problems", true}, {"calls", true}, {"share", true}});
+    const bool listed = shares[static_cast<size_t>(MatchKind::Listed)].entries != 0;
+    for (size_t i = 0; i < kMatchKinds; ++i) {
+      const auto kind = static_cast<MatchKind>(i);
+      const bool usual =
+          kind == MatchKind::None || (!listed && kind <= MatchKind::Fallback && kind != MatchKind::Predicted);
+      if (!usual && shares[i].entries == 0) continue;
+      table.add({std::string(nameOf(kind)), cat(shares[i].entries), cat(shares[i].calls),
+                 percent(shares[i].calls, whole.calls)});
+    }
+    table.print();
+  }
+
+  bool rows_;
+  Picks picks_;
+};
+
+}  // namespace
+
+std::unique_ptr<SelectReport> tableReport() { return std::make_unique<TableReport>(true); }
+std::unique_ptr<SelectReport> summaryReport() { return std::make_unique<TableReport>(false); }
+
+}  // namespace predjit::tools
