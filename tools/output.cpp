@@ -33,8 +33,6 @@ void note(std::string_view line) {
   std::fprintf(stderr, "%.*s\n", static_cast<int>(line.size()), line.data());
 }
 
-std::string counted(uint64_t count, std::string_view noun) { return cat(count, ' ', noun, count == 1 ? "" : "s"); }
-
 void noteFallback(const Options& options, const Status& status) {
   if (options.engine == Engine::Jit && status.interpretedParts != 0)
     note("note: the interpreter answered, as " + status.reason);

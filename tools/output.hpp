@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "ir/counted.hpp"
 #include "predjit/options.hpp"
 
 namespace predjit::tools {
@@ -13,9 +14,6 @@ void flushOutput();
 
 /// One line on stderr, after whatever has been printed.
 void note(std::string_view line);
-
-/// `1 line`, `2 lines`.
-std::string counted(uint64_t count, std::string_view noun);
 
 /// Tells the user if native code was asked for and the interpreter answered.
 void noteFallback(const Options& options, const Status& status);

@@ -47,15 +47,15 @@ Pick& Picks::add(const Question& question) {
   Pick*& pick = byKey_[key_];
   if (pick == nullptr) {
     answer_.ask(selector, entry, query, count);
-    pick = &picks_.emplace_back(
-        Pick{.selector = &selector,
-             .problem = entry.problem(),
-             .members = entry.grouped ? entry.problems.size() : 0,
-             .solutions = {answer_.solutions().begin(), answer_.solutions().end()},
-             .workspaces = groupWorkspaces(selector, answer_),
-             .askedAsFloat = answer_.askedAsFloat(),
-             .match = entry.returnsEarly ? Match{MatchKind::Empty}
-                                         : matchOf(selector, query, answer_.problems(), answer_.first(), count)});
+    pick = &picks_.emplace_back(Pick{
+        .selector = &selector,
+        .problem = entry.problem(),
+        .members = entry.grouped ? entry.problems.size() : 0,
+        .solutions = {answer_.solutions().begin(), answer_.solutions().end()},
+        .workspaces = groupWorkspaces(selector, answer_),
+        .askedAsFloat = answer_.askedAsFloat(),
+        .match = entry.returnsEarly ? Match{MatchKind::Empty}
+                                    : runtime::matchOf(selector, query, answer_.problems(), answer_.first(), count)});
   }
   ++pick->entries;
   pick->calls = saturatedSum(pick->calls, entry.calls);

@@ -4,10 +4,14 @@
 #include <deque>
 #include <unordered_map>
 
-#include "tools/match.hpp"
+#include "runtime/match.hpp"
 #include "tools/select_report.hpp"
 
 namespace predjit::tools {
+
+using runtime::kMatchKinds;
+using runtime::Match;
+using runtime::MatchKind;
 
 struct Pick {
   const Selector* selector;

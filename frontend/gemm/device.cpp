@@ -60,6 +60,12 @@ uint32_t archNumber(std::string_view name) {
   return hash | 1U << 31;
 }
 
+std::string archName(uint32_t number) {
+  constexpr std::string_view kHex = "0123456789abcdef";
+  if (number >> 31 != 0) return "an architecture with no number";
+  return cat("gfx", number / 10000, kHex[number / 100 % 100 % 16], kHex[number % 100 % 16]);
+}
+
 std::span<const DeviceField> deviceFields() { return kFields; }
 
 void setDeviceField(Device& device, std::string_view name, const Value& value) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "ir/counted.hpp"
 #include "ir/passes/rules.hpp"
 #include "ir/strings.hpp"
 #include "ir/text/syntax.hpp"
@@ -29,10 +30,6 @@ std::string line(std::string_view text) {
     }
   }
   return out + (text.size() > kLineWidth ? "...\\l" : "\\l");
-}
-
-std::string counted(size_t count, std::string_view one, std::string_view many) {
-  return cat(count, ' ', count == 1 ? one : many);
 }
 
 class Painter {

@@ -1,4 +1,4 @@
-#include "tools/match.hpp"
+#include "runtime/match.hpp"
 
 #include <algorithm>
 
@@ -7,30 +7,10 @@
 #include "runtime/dispatcher.hpp"
 #include "runtime/trace.hpp"
 
-namespace predjit::tools {
+namespace predjit::runtime {
 namespace {
 
 using ir::Search;
-using runtime::Trace;
-
-std::span<const int64_t> keyOf(const ir::Node& node, uint32_t entry) {
-  if (entry == search::kNoEntry || !node.table || node.table->rows.empty()) return {};
-  const size_t width = node.table->keys.size() / node.table->rows.size();
-  return std::span(node.table->keys).subspan(entry * width, width);
-}
-
-// The positions of the steps from the root to `pick`, deepest first. When several were asked for, it need not be
-// the last that a node yielded.
-std::vector<uint32_t> pathTo(const Trace& trace, Solution pick) {
-  std::vector<uint32_t> path;
-  for (uint32_t parent = Trace::kNoParent;; parent = path.front()) {
-    const auto step = std::find_if(trace.steps.rbegin(), trace.steps.rend(), [&](const Trace::Step& each) {
-      return each.parent == parent && each.yielded == pick;
-    });
-    if (step == trace.steps.rend()) return path;
-    path.insert(path.begin(), trace.steps.rend() - step - 1);
-  }
-}
 
 // A grid walks towards greater keys, and only when nothing there passes does it take any row from the others.
 bool scannedBack(const Trace& trace, uint32_t position, const ir::Node& node) {
@@ -56,6 +36,23 @@ bool isGenericRow(const ir::Module& module, const Trace::Step& step) {
 
 }  // namespace
 
+std::span<const int64_t> keyOf(const ir::Node& node, uint32_t entry) {
+  if (entry == search::kNoEntry || !node.table || node.table->rows.empty()) return {};
+  const size_t width = node.table->keys.size() / node.table->rows.size();
+  return std::span(node.table->keys).subspan(entry * width, width);
+}
+
+std::vector<uint32_t> pathTo(const Trace& trace, Solution pick) {
+  std::vector<uint32_t> path;
+  for (uint32_t parent = Trace::kNoParent;; parent = path.front()) {
+    const auto step = std::find_if(trace.steps.rbegin(), trace.steps.rend(), [&](const Trace::Step& each) {
+      return each.parent == parent && each.yielded == pick;
+    });
+    if (step == trace.steps.rend()) return path;
+    path.insert(path.begin(), trace.steps.rend() - step - 1);
+  }
+}
+
 std::string_view nameOf(MatchKind kind) {
   constexpr std::string_view kNames[kMatchKinds] = {"exact", "nearest", "predicted", "fallback",
                                                     "none",  "empty",   "listed"};
@@ -71,25 +68,30 @@ std::string keyText(const Match& match) {
 Match matchOf(const Selector& selector, Query query, std::span<const Problem> problems, Solution pick, size_t count) {
   if (!pick) return {};
   if (lists(query)) return {MatchKind::Listed};
-  runtime::Dispatcher& dispatcher = selector.dispatcher();
   Trace trace;
   std::vector<Solution> out(count);
-  dispatcher.rank(0, {problems.data(), query, 0, query == Query::GroupTop ? problems : problems.first(0), &trace}, out);
+  const Request request{problems.data(), query, 0, query == Query::GroupTop ? problems : problems.first(0), &trace};
+  selector.dispatcher().rank(0, request, out);
+  return matchOf(selector.dispatcher(), request, pick);
+}
 
+Match matchOf(Dispatcher& dispatcher, const Request& request, Solution pick) {
+  if (!pick) return {};
+  const Trace& trace = *request.trace;
   Match match{MatchKind::Fallback};
   bool searched = false, generic = false;
   for (const uint32_t position : pathTo(trace, pick)) {
     const Trace::Step& step = trace.steps[position];
     const ir::Module& module = dispatcher.store().load(step.file).module;
     const ir::Node& node = module.nodes[step.node];
-    generic |= !selector.library().isTensileLite() && isGenericRow(module, step);
+    generic |= !isLite(dispatcher.store().description().profile) && isGenericRow(module, step);
     generic |= step.file != 0 && dispatcher.store().nameOf(step.file).find("_fallback") != std::string::npos;
     if (searched || node.search == Search::InOrder || node.search == Search::List) continue;
     searched = true;
 
     const std::span key = keyOf(node, step.entry);
     match.key.assign(key.begin(), key.end());
-    ir::Evaluator evaluator(*module.pool, problems.data(), &dispatcher.context(query));
+    ir::Evaluator evaluator(*module.pool, request.subject, &dispatcher.context(request.query));
     const auto asked = [&](ir::ExprId id) { return static_cast<int64_t>(evaluator.value(id)); };
     const bool isTree = node.search == Search::FirstTree || node.search == Search::RankedTrees;
     if (key.empty()) {
@@ -106,4 +108,4 @@ Match matchOf(const Selector& selector, Query query, std::span<const Problem> pr
   return match;
 }
 
-}  // namespace predjit::tools
+}  // namespace predjit::runtime

@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "predjit/selector.hpp"
+#include "runtime/request.hpp"
 
-namespace predjit::tools {
+namespace predjit::runtime {
 
 enum class MatchKind : uint8_t {
   Exact,      ///< The table has the problem's own key.
@@ -30,5 +31,13 @@ std::string keyText(const Match& match);
 
 /// For `pick`, the first solution of a ranked query. It runs the interpreter, which takes microseconds.
 Match matchOf(const Selector& selector, Query query, std::span<const Problem> problems, Solution pick, size_t count);
+/// The same for a request that has been answered, and has a trace.
+Match matchOf(Dispatcher& dispatcher, const Request& request, Solution pick);
 
-}  // namespace predjit::tools
+/// The positions of the steps from the root to `pick`, deepest first. When several were asked for, it need not be
+/// the last that a node yielded.
+std::vector<uint32_t> pathTo(const Trace& trace, Solution pick);
+/// The key of one of a table's entries. Empty for search::kNoEntry.
+std::span<const int64_t> keyOf(const ir::Node& node, uint32_t entry);
+
+}  // namespace predjit::runtime
