@@ -101,8 +101,9 @@ void appendAnswer(std::string& out, std::span<const Solution> solutions, const s
   out += ']';
 }
 
-void printObject(std::string& line, uint64_t calls) {
-  if (calls != 1) append(line += ",\"calls\":", calls);
+void printObject(std::string& line, const workload::Entry& entry) {
+  // A case is a question, not a record of calls.
+  if (entry.format != workload::Format::Case || entry.calls != 1) append(line += ",\"calls\":", entry.calls);
   print(line += "}\n");
 }
 
@@ -113,7 +114,7 @@ class JsonLinesReport final : public SelectReport {
     answer_.ask(question.selector, question.entry, question.query, question.count);
     line_.clear();
     appendAnswer(line_, answer_.solutions(), groupWorkspaces(question.selector, answer_), question.query);
-    printObject(line_, question.entry.calls);
+    printObject(line_, question.entry);
   }
 
  private:
@@ -134,7 +135,7 @@ class DetailedJsonLinesReport final : public SelectReport {
     }
     line_ = pick.text;
     append(line_ += ",\"line\":", entry.line);
-    printObject(line_, entry.calls);
+    printObject(line_, entry);
   }
 
  private:

@@ -111,13 +111,14 @@ const Entry* Entries::next() {
     if (!std::exchange(finished_, true)) finish();
     return nullptr;
   }
-  if (selector_ == nullptr || selector_->device() != entry->device) changeDevice(entry->device);
+  if (selector_ == nullptr || selector_->device() != entry->device) changeDevice(*entry);
   const workload::Tally& tally = workload_.tally();
   progress_.update(tally.entries, tally.bytes, tally.totalBytes);
   return entry;
 }
 
-void Entries::changeDevice(const Device& device) try {
+void Entries::changeDevice(const Entry& entry) try {
+  const Device& device = entry.device;
   if (device.arch.empty() || device.cu_count == 0) {
     const std::string lacks =
         device.arch.empty() ? "the device" : cat("the CU count of its ", frontend::baseArch(device.arch));
@@ -127,7 +128,7 @@ void Entries::changeDevice(const Device& device) try {
   const std::vector<std::string>& named = selector_->library().architectures();
   const bool known =
       named.empty() || std::ranges::count(named, frontend::archNumber(device.arch), frontend::archNumber) != 0;
-  if (!known) strangeArchs_.emplace(frontend::baseArch(device.arch));
+  if (!known && !entry.ownHardware) strangeArchs_.emplace(frontend::baseArch(device.arch));
 } catch (const Error& error) {
   throw workload_.locate(error);
 }

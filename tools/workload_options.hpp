@@ -39,7 +39,7 @@ class Entries {
 
  private:
   const workload::Entry* read();
-  void changeDevice(const Device& device);
+  void changeDevice(const workload::Entry& entry);
   void finish();
 
   Session& session_;

@@ -19,12 +19,16 @@ std::string_view nextWord(std::string_view& text) {
 }
 
 bool isFlag(std::string_view word) {
-  return word.size() > 1 && word[0] == '-' && (word[1] == '-' || (isLetter(word[1]) && !numberIn<double>(word)));
+  if (word.size() < 2 || word[0] != '-') return false;
+  return word[1] == '-' || (isLetter(word[1]) && !is(word, "-inf") && !is(word, "-nan"));
 }
 
-// What a shell would not pass on to the command.
+// What a shell would not pass on to the command, or the rest of a code that ends a colour.
 bool endsCommand(std::string_view word) {
-  return std::string_view("|&;#<>`").find(word[0]) != kNowhere || word.starts_with("2>") || word.starts_with("1>");
+  const char c = word[0];
+  const bool redirects = isDigit(c) && word.size() > 1 && word[1] == '>';
+  return redirects || c == '|' || c == '&' || c == ';' || c == '#' || c == '<' || c == '>' || c == '`' ||
+         (c == '[' && word.ends_with('m'));
 }
 
 std::optional<Command> commandIn(std::string_view line) {

@@ -7,19 +7,6 @@
 #include "predjit/error.hpp"
 
 namespace predjit::workload {
-namespace {
-
-std::optional<uint64_t> wholeNumber(std::string_view text) {
-  if (const std::optional<uint64_t> plain = numberIn<uint64_t>(text)) return plain;
-  // Data frames and spreadsheets write 64 as 64.0 or 64,00. But 64.000 may be a number of thousands.
-  const size_t mark = std::min(text.find_first_of(".,"), text.size());
-  const std::string_view fraction = text.substr(std::min(mark + 1, text.size()));
-  if (fraction.size() == 3 || fraction.find_first_not_of('0') != kNowhere) return std::nullopt;
-  const size_t sign = text.starts_with('+') ? 1 : 0;
-  return numberIn<uint64_t>(text.substr(sign, mark - sign));
-}
-
-}  // namespace
 
 void Call::reset(std::string_view line) {
   line_ = line;

@@ -1,6 +1,8 @@
 // A corpus case: one line of JSON with `hardware`, and `problem` or `problems`. Its fields are taken as they stand.
 #include <simdjson.h>
 
+#include <cmath>
+
 #include "frontend/gemm/device.hpp"
 #include "frontend/gemm/problem_builder.hpp"
 #include "frontend/workload/formats.hpp"
@@ -20,11 +22,17 @@ T as(element value, std::string_view name, std::string_view wanted) {
   return result;
 }
 
+// Data frames write a size as 64.0.
+Value numberOf(double number) {
+  const bool whole = number >= 1 && number < 0x1p53 && number == std::floor(number);
+  return whole ? Value(static_cast<uint64_t>(number)) : Value(number);
+}
+
 Value scalarOf(element value, std::string_view name) {
   switch (value.type()) {
     case element_type::INT64: return value.get_int64().value_unsafe();
     case element_type::UINT64: return value.get_uint64().value_unsafe();
-    case element_type::DOUBLE: return value.get_double().value_unsafe();
+    case element_type::DOUBLE: return numberOf(value.get_double().value_unsafe());
     case element_type::BOOL: return value.get_bool().value_unsafe();
     default: return as<std::string_view>(value, name, "a number, a name, true or false");
   }

@@ -19,6 +19,7 @@ constexpr std::pair<Format, std::string_view> kBareLayouts[] = {
 };
 
 bool isTranspose(std::string_view cell) { return is(cell, "n") || is(cell, "t") || is(cell, "c"); }
+bool isTotal(std::string_view cell) { return is(cell, "total") || is(cell, "sum"); }
 bool isNumber(std::string_view cell) { return numberIn<double>(cell).has_value(); }
 
 Format formatOf(const std::vector<Key>& keys, const std::vector<std::string_view>& names) {
@@ -134,7 +135,12 @@ void TableReader::readRow(Reading& reading, const Layout& layout) const {
         spills ? cat("put quotes around a cell that holds '", layout.separator, "'") : "is the line cut short?");
   }
   for (size_t i = 0; i < std::min(cells_.size(), layout.keys.size()); ++i) {
-    if (!cells_[i].empty()) call.set(layout.keys[i], cells_[i]);
+    const Key key = layout.keys[i];
+    if (!cells_[i].empty()) {
+      call.set(key, cells_[i]);
+    } else if (key < Key::Arch) {
+      reading.note(cat("column ", i + 1, " has empty cells, which take their default"));
+    }
   }
   entry.format = layout.format;
   entry.columns = cells_.size();
@@ -181,7 +187,7 @@ Verdict TableReader::read(Reading& reading, std::string_view line) {
   if (header_) {
     splitCells(line, header_->separator, cells_);
     if (looksLikeRow()) {
-      if (header_->results) return Verdict::Other;
+      if (header_->results || std::ranges::any_of(cells_, isTotal)) return Verdict::Other;
       // rocBLAS passes over headers, and goes by the number of cells.
       if (header_->format == Format::RocblasOverride && cells_.size() != header_->keys.size()) {
         if (readBareRow(reading, line) == Verdict::Call) return Verdict::Call;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <charconv>
 #include <cstdint>
@@ -69,6 +70,10 @@ std::optional<Number> numberIn(std::string_view text) {
   return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
+/// A whole number of 0 or more as data frames and spreadsheets write it too: `64.0`, `10,368` or `1.0368E+04`.
+/// Nothing if it may have been rounded, or if its mark may be either a point or a separator of thousands.
+std::optional<uint64_t> wholeNumber(std::string_view text);
+
 /// Finds a name whatever its letter case and its `_`, `-`, `.` and spaces: `trans_a`, `--transA` and `Trans A` are one.
 /// A log has dozens of names a line, so a look-up is one pass over the text with no allocation.
 template <class T>
@@ -98,30 +103,34 @@ class NameTable {
   [[nodiscard]] const std::vector<std::string_view>& names() const { return names_; }
 
  private:
-  // A 64-bit hash of the folded name, and its last eight letters.
-  struct Folded {
-    uint64_t hash = 0, tail = 0;
-    bool operator==(const Folded&) const = default;
-  };
+  using Folded = std::array<uint64_t, 4>;  // Padded with zeros.
   struct Slot {
-    Folded name;
+    Folded name{};
     size_t number = 0;  // From 1.
   };
 
   static Folded fold(std::string_view name) {
-    Folded folded;
-    for (const char c : name) {
-      if (c == '_' || c == '-' || c == '.' || c == ' ') continue;
-      const auto letter = static_cast<unsigned char>(lower(c));
-      folded = {(folded.hash + letter) * 0x9e3779b97f4a7c15, folded.tail << 8 | letter};
-    }
-    return folded;
+    // Each character as it is compared, or 0 if it is left out.
+    static constexpr std::array<char, 256> kFolded = [] {
+      std::array<char, 256> table{};
+      for (size_t c = 0; c < table.size(); ++c) table[c] = lower(static_cast<char>(c));
+      table['_'] = table['-'] = table['.'] = table[' '] = 0;
+      return table;
+    }();
+    std::array<char, sizeof(Folded)> letters{};
+    if (name.size() >= letters.size()) return {UINT64_MAX};  // Longer than any name of ours.
+    size_t size = 0;
+    for (const unsigned char c : name) size += (letters[size] = kFolded[c]) != 0 ? 1 : 0;
+    return std::bit_cast<Folded>(letters);
   }
 
   [[nodiscard]] size_t slotOf(const Folded& name) const {
     const size_t mask = slots_.size() - 1;
-    size_t at = name.hash >> 40 & mask;
-    while (slots_[at].number != 0 && slots_[at].name != name) at = (at + 1) & mask;
+    const auto differs = [&](const Folded& other) {
+      return ((name[0] ^ other[0]) | (name[1] ^ other[1]) | (name[2] ^ other[2]) | (name[3] ^ other[3])) != 0;
+    };
+    size_t at = (name[0] + 3 * name[1]) * 0x9e3779b97f4a7c15 >> 48 & mask;
+    while (slots_[at].number != 0 && differs(slots_[at].name)) at = (at + 1) & mask;
     return at;
   }
 

@@ -30,6 +30,13 @@ Setting settingOf(std::string_view name, std::string_view text) {
   return {&field, frontend::encodeField(field, valueOf())};
 }
 
+// Or a comment. A row may start with a spreadsheet's error, which is none.
+bool isBlank(std::string_view line) {
+  if (!line.starts_with('#')) return line.empty() || line.starts_with("//") || line == "---";
+  constexpr std::string_view kErrors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
+  return std::ranges::none_of(kErrors, [&](std::string_view error) { return line.starts_with(error); });
+}
+
 bool sameShape(const Problem& a, const Problem& b) {
   const auto shape = [](const Problem& p) {
     return std::tie(p.trans_a, p.trans_b, p.a_type, p.d_type, p.m, p.n, p.k, p.batch, p.lda, p.ldb, p.ldc);
@@ -74,7 +81,8 @@ void Reading::note(std::string text) {
 void Reading::recordIndex(std::optional<Blas> blas) {
   const std::string_view text = entry.call.text(Key::Index);
   if (text.empty()) return;
-  const std::optional<int32_t> written = numberIn<int32_t>(text);
+  std::optional<int32_t> written = numberIn<int32_t>(text);
+  if (const auto whole = written ? std::nullopt : wholeNumber(text); whole && *whole <= INT32_MAX) written = *whole;
   if (!written && !blas) return;
   if (!written) entry.call.reject(Key::Index, "a solution index", "write plain digits, with no separators or exponent");
 
@@ -143,7 +151,7 @@ class Workload::State {
   }
 
   Verdict classify(std::string_view line) {
-    if (line.empty() || line.starts_with('#') || line.starts_with("//") || line == "---") return Verdict::Structure;
+    if (isBlank(line)) return Verdict::Structure;
     Verdict verdict = cases_.read(reading, line);
     if (verdict == Verdict::Unknown) verdict = readBenchLine(reading, line, joined_);
     if (verdict == Verdict::Unknown) verdict = readFlowMap(reading, line);

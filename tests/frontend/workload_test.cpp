@@ -6,6 +6,7 @@
 
 #include "frontend/gemm/problem_builder.hpp"
 #include "frontend/workload/devices.hpp"
+#include "frontend/workload/text.hpp"
 #include "ir/limits.hpp"
 #include "tests/support/paths.hpp"
 
@@ -212,6 +213,20 @@ TEST(Workload, TablesAsPeopleSaveThem) {
         "\tm\tn\tk\ttrans\tbeta\ttype\n\t8\t9\t10\tNT\t3\tfp64"}) {
     EXPECT_EQ(fields(only(text).problem()), clean) << text;
   }
+}
+
+TEST(Workload, WholeNumbersAreTakenOnlyWhereTheyAreCertain) {
+  for (const std::string_view text : {"10368", "+10368", "10368.0", "10368,00", "10,368", "10 368", "1.0368E+04"}) {
+    EXPECT_EQ(wholeNumber(text), 10368U) << text;
+  }
+  EXPECT_EQ(wholeNumber("1,000,000"), 1000000U);
+  for (const std::string_view text : {"", ",", "-1", "1.5", "10.368", "1.000", "1,000", "1,0,0", "1.08E+09", "1e",
+                                      "1.25e1", "99999999999999999999"}) {
+    EXPECT_EQ(wholeNumber(text), std::nullopt) << text;
+  }
+  EXPECT_HAS(failure("calls,M,N,K,trans,type\n#N/A,1,2,3,NN,f16"), "found '#N/A'");
+  EXPECT_EQ(read("name,M,N,K,trans,type\nup,1,2,3,NN,f16\nTotal,1,2,3,,").size(), 1U);
+  EXPECT_EQ(only("\x1b[36m(pid=7)\x1b[0m rocblas-bench -f gemm -m 3\x1b[0m").problem().m, 3U);
 }
 
 TEST(Workload, RowMajorTablesAreTurned) {
