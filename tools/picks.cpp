@@ -57,14 +57,11 @@ Pick& Picks::add(const Question& question) {
         .match = entry.returnsEarly ? Match{MatchKind::Empty}
                                     : runtime::matchOf(selector, query, answer_.problems(), answer_.first(), count)});
   }
-  ++pick->entries;
   pick->calls = saturatedSum(pick->calls, entry.calls);
   return *pick;
 }
 
-void Picks::forgetIfMany() {
-  constexpr size_t kMany = 1U << 14;
-  if (picks_.size() < kMany) return;
+void Picks::clear() {
   byKey_.clear();
   picks_.clear();
 }

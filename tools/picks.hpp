@@ -21,7 +21,7 @@ struct Pick {
   std::vector<uint64_t> workspaces{};  ///< For each solution of a ranked group.
   bool askedAsFloat = false;
   Match match{};
-  uint64_t entries = 0, calls = 0;
+  uint64_t calls = 0;
   std::string text{};  ///< For a report to keep what it made of this.
 };
 
@@ -31,8 +31,9 @@ class Picks {
   Pick& add(const Question& question);
   /// In the order in which they first came.
   [[nodiscard]] const std::deque<Pick>& all() const { return picks_; }
-  /// For a report that streams: keeps its memory bounded.
-  void forgetIfMany();
+  /// Whether there are so many that a report should let go of them.
+  [[nodiscard]] bool many() const { return picks_.size() >= 1U << 15; }
+  void clear();
 
  private:
   std::unordered_map<std::string, Pick*> byKey_;

@@ -45,7 +45,7 @@ class CsvReport final : public SelectReport {
  public:
   void add(const Question& question) override {
     start();
-    picks_.forgetIfMany();
+    if (picks_.many()) picks_.clear();
     Pick& pick = picks_.add(question);
     if (pick.text.empty()) pick.text = cellsOf(pick);
     line_.clear();
@@ -126,7 +126,7 @@ class DetailedJsonLinesReport final : public SelectReport {
  public:
   void add(const Question& question) override {
     const workload::Entry& entry = question.entry;
-    picks_.forgetIfMany();
+    if (picks_.many()) picks_.clear();
     Pick& pick = picks_.add(question);
     if (pick.text.empty()) {
       appendAnswer(pick.text, pick.solutions, pick.workspaces, question.query);

@@ -49,29 +49,41 @@ class TableReport final : public SelectReport {
  public:
   explicit TableReport(bool rows) : rows_(rows) {}
 
-  void add(const Question& question) override { picks_.add(question); }
+  void add(const Question& question) override {
+    // A workload of very many distinct problems comes in parts, so that memory stays bounded.
+    if (picks_.many()) {
+      if (rows_) printRows();
+      if (rows_) print("\n");
+      picks_.clear();
+      inParts_ = true;
+    }
+    const MatchKind kind = picks_.add(question).match.kind;
+    for (Share* share : {&shares_[static_cast<size_t>(kind)], &whole_}) {
+      ++share->entries;
+      share->calls = saturatedSum(share->calls, question.entry.calls);
+    }
+    if (selector_ == nullptr) selector_ = &question.selector;
+    devicesDiffer_ |= selector_ != &question.selector;
+  }
 
   void finish() override {
-    if (picks_.all().empty()) return;
+    if (whole_.entries == 0) return;
     if (rows_) printRows();
-    const bool one = picks_.all().size() == 1 && picks_.all()[0].calls == 1;
-    if (rows_ && one) return;
+    if (rows_ && whole_.entries == 1) return;
     if (rows_) print("\n");
     printSummary();
   }
 
  private:
-  [[nodiscard]] bool differ(auto property) const {
-    const std::deque<Pick>& all = picks_.all();
-    return std::ranges::any_of(all, [&](const Pick& pick) { return property(pick) != property(all[0]); });
-  }
-  [[nodiscard]] bool devicesDiffer() const {
-    return differ([](const Pick& pick) { return pick.selector; });
-  }
+  struct Share {
+    uint64_t entries = 0, calls = 0;
+  };
 
   void printRows() const {
-    const bool devices = devicesDiffer(), betas = differ([](const Pick& pick) { return pick.problem.beta; });
-    const bool batches = std::ranges::any_of(picks_.all(), [](const Pick& pick) { return pick.problem.batch != 1; });
+    const std::deque<Pick>& all = picks_.all();
+    const bool betas =
+        std::ranges::any_of(all, [&](const Pick& pick) { return pick.problem.beta != all[0].problem.beta; });
+    const bool batches = std::ranges::any_of(all, [](const Pick& pick) { return pick.problem.batch != 1; });
     TextTable table({{"calls", true},
                      {"device"},
                      {"op"},
@@ -87,9 +99,10 @@ class TableReport final : public SelectReport {
                      {"kernel"}});
     for (const Pick& pick : picks_.all()) {
       const Problem& p = pick.problem;
-      table.add({cat(pick.calls), devices ? workload::describe(pick.selector->device()) : "", workload::transposesOf(p),
-                 cat(p.m), cat(p.n), cat(p.k), batches ? cat(p.batch) : "", workload::typesOf(p), extrasOf(pick, betas),
-                 indicesOf(pick), std::string(nameOf(pick.match.kind)), keyText(pick.match),
+      table.add({cat(pick.calls), devicesDiffer_ ? workload::describe(pick.selector->device()) : "",
+                 workload::transposesOf(p), cat(p.m), cat(p.n), cat(p.k), batches ? cat(p.batch) : "",
+                 workload::typesOf(p), extrasOf(pick, betas), indicesOf(pick), std::string(nameOf(pick.match.kind)),
+                 keyText(pick.match),
                  pick.solutions.empty() || pick.match.kind == MatchKind::Listed
                      ? ""
                      : pick.selector->library().info(pick.solutions[0]).name});
@@ -102,36 +115,30 @@ class TableReport final : public SelectReport {
   }
 
   void printSummary() const {
-    struct Share {
-      uint64_t entries = 0, calls = 0;
-    };
-    std::array<Share, kMatchKinds> shares;
-    Share whole;
-    for (const Pick& pick : picks_.all()) {
-      for (Share* share : {&shares[static_cast<size_t>(pick.match.kind)], &whole}) {
-        share->entries += pick.entries;
-        share->calls = saturatedSum(share->calls, pick.calls);
-      }
-    }
-    print(cat(counted(whole.entries, "problem"), " (", picks_.all().size(), " distinct), ",
-              counted(whole.calls, "call"),
-              devicesDiffer() ? "" : " on " + workload::describe(picks_.all()[0].selector->device()), '\n'));
+    print(cat(counted(whole_.entries, "problem"), inParts_ ? "" : cat(" (", picks_.all().size(), " distinct)"), ", ",
+              counted(whole_.calls, "call"), devicesDiffer_ ? "" : " on " + workload::describe(selector_->device()),
+              '\n'));
 
     TextTable table({{"match"}, {"problems", true}, {"calls", true}, {"share", true}});
-    const bool listed = shares[static_cast<size_t>(MatchKind::Listed)].entries != 0;
+    const bool listed = shares_[static_cast<size_t>(MatchKind::Listed)].entries != 0;
     for (size_t i = 0; i < kMatchKinds; ++i) {
       const auto kind = static_cast<MatchKind>(i);
       const bool usual =
           kind == MatchKind::None || (!listed && kind <= MatchKind::Fallback && kind != MatchKind::Predicted);
-      if (!usual && shares[i].entries == 0) continue;
-      table.add({std::string(nameOf(kind)), cat(shares[i].entries), cat(shares[i].calls),
-                 percent(shares[i].calls, whole.calls)});
+      if (!usual && shares_[i].entries == 0) continue;
+      table.add({std::string(nameOf(kind)), cat(shares_[i].entries), cat(shares_[i].calls),
+                 percent(shares_[i].calls, whole_.calls)});
     }
     table.print();
   }
 
   bool rows_;
   Picks picks_;
+  bool inParts_ = false;
+  std::array<Share, kMatchKinds> shares_;
+  Share whole_;
+  const Selector* selector_ = nullptr;  // The first entry's.
+  bool devicesDiffer_ = false;
 };
 
 }  // namespace
