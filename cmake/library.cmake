@@ -6,6 +6,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(XXHASH REQUIRED libxxhash)
 
 # The JIT module holds its own copy of ir/.
 predjit_sources(ir_sources ${PROJECT_SOURCE_DIR}/ir)
@@ -16,7 +17,22 @@ target_link_libraries(predjit_ir PUBLIC Boost::headers)
 predjit_sources(core_sources ${PROJECT_SOURCE_DIR}/frontend ${PROJECT_SOURCE_DIR}/search ${PROJECT_SOURCE_DIR}/runtime)
 predjit_sources(workload_sources ${PROJECT_SOURCE_DIR}/frontend/workload)
 list(REMOVE_ITEM core_sources ${workload_sources})
-add_library(predjit_core STATIC ${core_sources})
+
+# Whatever may decide how a plan is laid out or what its code does goes into the build stamp.
+set(stamped ir search jit runtime frontend/gemm include)
+list(TRANSFORM stamped REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*.?pp")
+file(GLOB_RECURSE stamped CONFIGURE_DEPENDS ${stamped})
+list(JOIN stamped "\n" stamped_lines)
+set(stamp ${PROJECT_BINARY_DIR}/build_stamp)
+file(CONFIGURE OUTPUT ${stamp}.txt CONTENT "${stamped_lines}\n")
+add_custom_command(OUTPUT ${stamp}.cpp DEPENDS ${stamped} ${stamp}.txt ${CMAKE_CURRENT_LIST_DIR}/build_stamp.cmake
+  COMMAND ${CMAKE_COMMAND} -DLIST=${stamp}.txt -DOUTPUT=${stamp}.cpp -DPREFIX=${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR}
+    -P ${CMAKE_CURRENT_LIST_DIR}/build_stamp.cmake
+  VERBATIM)
+set_source_files_properties(${PROJECT_SOURCE_DIR}/runtime/bundle/hash.cpp PROPERTIES
+  INCLUDE_DIRECTORIES "${XXHASH_INCLUDE_DIRS}")
+
+add_library(predjit_core STATIC ${core_sources} ${stamp}.cpp)
 target_compile_definitions(predjit_core PUBLIC PREDJIT_VERSION="${PROJECT_VERSION}" PRIVATE MSGPACK_NO_BOOST)
 target_link_libraries(predjit_core
   PUBLIC predjit_ir Threads::Threads

@@ -57,7 +57,12 @@ const Plan* Dispatcher::tierUp(uint32_t file, Query query) {
   try {
     // Closing the selector drops what it has queued.
     runInBackground([self = weak_from_this(), file, query] {
-      if (const std::shared_ptr<Dispatcher> dispatcher = self.lock()) dispatcher->compileNow(file, query);
+      const std::shared_ptr<Dispatcher> dispatcher = self.lock();
+      try {
+        if (dispatcher) dispatcher->compileNow(file, query);
+      } catch (const std::exception& error) {
+        dispatcher->giveUp(file, query, error.what());
+      }
     });
   } catch (const Error& error) {
     giveUp(file, query, error.message());
@@ -125,6 +130,10 @@ Status Dispatcher::status() const {
     status.reason = *failure;
   } else if (!status.native()) {
     status.reason = "some files are not hot yet, or are waiting to be compiled";
+  }
+  if (engine_ != Engine::Interpreter && !status.reason.empty()) {
+    const std::string unready = store_->whyNotReady(code_.cpu);
+    if (!unready.empty() && unready != status.reason) status.reason = cat(unready, ", and ", status.reason);
   }
   return status;
 }

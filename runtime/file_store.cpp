@@ -106,12 +106,15 @@ class FileStore final : public Store {
 
 }  // namespace
 
+std::string distanceFor(const LibraryOptions& options) {
+  const char* metric = std::getenv("TENSILE_METRIC");
+  return options.distance.empty() && metric != nullptr ? metric : options.distance;
+}
+
 // The rules are settled here, from a fixed part of the library, so that they never depend on which query came first.
 std::shared_ptr<Store> openFiles(const std::string& master, const LibraryOptions& options, std::vector<Error>* faults) {
   const Document document = Document::open(master);
-  const char* metric = std::getenv("TENSILE_METRIC");
-  const frontend::ReadOptions reading{options.distance.empty() && metric != nullptr ? metric : options.distance,
-                                      faults};
+  const frontend::ReadOptions reading{distanceFor(options), faults};
   const auto openAs = [&](Profile profile) {
     if (faults != nullptr) faults->clear();
     return std::make_shared<FileStore>(document, profile, reading);

@@ -9,4 +9,7 @@ namespace predjit::runtime {
 std::shared_ptr<Store> openFiles(const std::string& master, const LibraryOptions& options,
                                  std::vector<Error>* faults = nullptr);
 
+/// The distance that is to replace every table's own, from the options or else TENSILE_METRIC. Empty if none is.
+std::string distanceFor(const LibraryOptions& options);
+
 }  // namespace predjit::runtime

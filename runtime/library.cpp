@@ -3,12 +3,15 @@
 #include "frontend/format/reader.hpp"
 #include "frontend/tensile/locate.hpp"
 #include "frontend/tensile/loose_ir.hpp"
+#include "predjit/bundle.hpp"
+#include "runtime/bundle/bundle_store.hpp"
 #include "runtime/file_store.hpp"
 
 namespace predjit {
 
 Library Library::open(const std::string& path, const LibraryOptions& options) {
   const std::string master = frontend::findMaster(path, options.arch);
+  if (isBundle(master)) return Library(runtime::bundle::openBundle(master, options));
   if (!master.ends_with(".pir")) return Library(runtime::openFiles(master, options));
   frontend::LooseIr text = frontend::readLooseIr(master, options.profile).value();
   frontend::requireGemmFields(text.module, master);

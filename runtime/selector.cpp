@@ -12,9 +12,7 @@ namespace {
 using runtime::Dispatcher;
 
 const Device& checked(const Device& device) {
-  if (frontend::archNumber(device.arch) == 0) {
-    throw Error("bad-device", cat("'", device.arch, "' is not an architecture"), "give its gfx name, such as gfx942");
-  }
+  frontend::requireArch(device.arch);
   // Real libraries have rows and kernels for one CU count, so a guess would be a wrong answer.
   if (device.cu_count == 0) throw Error("bad-device", "the device's CU count is missing", "set cu_count (--cu-count)");
   return device;

@@ -41,6 +41,8 @@ class Store {
   /// The files known so far. It grows when a child that is read names further ones.
   [[nodiscard]] uint32_t fileCount() const { return count_.load(std::memory_order_acquire); }
   [[nodiscard]] const std::string& nameOf(uint32_t file) const { return files_[file].name; }
+  /// Where a file is read from.
+  [[nodiscard]] virtual std::string pathOf(uint32_t /*file*/) const { return description_.path; }
 
   /// Throws, the same Error each time, if the file is missing or broken.
   const Loaded& load(uint32_t file) {
@@ -64,6 +66,8 @@ class Store {
                                 jit::Cpu /*cpu*/) {
     return nullptr;
   }
+  /// Why plans that the store was meant to have ready are not. Empty if nothing is amiss.
+  [[nodiscard]] virtual std::string whyNotReady(jit::Cpu /*cpu*/) const { return {}; }
   /// Compiles a plan, or finds one that was compiled for a context that differs in nothing the file reads.
   const Plan& compiledPlan(uint32_t file, Query query, const frontend::Context& context, const CodeOptions& options);
 
@@ -76,8 +80,6 @@ class Store {
   virtual void discovered(uint32_t /*file*/) {}
   /// The file of that name, which is added if it is new.
   uint32_t fileNamed(const std::string& name);
-  /// The name by which messages refer to a file.
-  [[nodiscard]] virtual std::string pathOf(uint32_t /*file*/) const { return description_.path; }
 
   Description description_;
 

@@ -39,6 +39,7 @@ class Bench {
   }
 
   int run() {
+    settings_.verifiesBundles = false;  // What is timed is how a dispatcher opens one.
     Session session(library_, settings_);
     timeLoading(session);
     std::vector<Case> cases;

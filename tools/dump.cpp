@@ -4,6 +4,7 @@
 
 #include "frontend/tensile/loose_ir.hpp"
 #include "ir/text/text.hpp"
+#include "predjit/bundle.hpp"
 #include "runtime/context.hpp"
 #include "runtime/native/planner.hpp"
 #include "tools/output.hpp"
@@ -115,7 +116,7 @@ class Dump {
   void read() {
     std::error_code ignored;
     std::optional<frontend::LooseIr> loose;
-    if (!std::filesystem::is_directory(input_, ignored))
+    if (!std::filesystem::is_directory(input_, ignored) && !isBundle(input_))
       loose = frontend::readLooseIr(input_, settings_.library.profile);
     if (loose) {
       if (!child_.empty()) throw Error("bad-usage", "--child needs a lazy library");

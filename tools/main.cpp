@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
       addSelect(root);
       addEval(root);
       addDump(root);
+      addCompile(root);
       addBench(root);
     });
     flushOutput();

@@ -27,16 +27,16 @@ void Progress::allow() {
   enabled_ = ::isatty(STDERR_FILENO) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
-void Progress::draw(uint64_t problems, uint64_t bytes, uint64_t totalBytes) {
+void Progress::show(uint64_t count, const char* things, uint64_t done, uint64_t total) {
   const auto now = std::chrono::steady_clock::now();
-  if (now < due_) return;
+  if (!enabled_ || now < due_) return;
   due_ = now + 100ms;
   std::string line = kEraseLine;
-  if (totalBytes != 0) {
-    const uint64_t percent = std::min(bytes, totalBytes) * 100 / totalBytes, filled = percent * kBarWidth / 100;
+  if (total != 0) {
+    const uint64_t percent = std::min(done, total) * 100 / total, filled = percent * kBarWidth / 100;
     line += cat('[', std::string(filled, '#'), std::string(kBarWidth - filled, '.'), "] ", percent, "%  ");
   }
-  std::fputs(cat(line, problems, " problems").c_str(), stderr);
+  std::fputs(cat(line, count, ' ', things).c_str(), stderr);
   drawn_ = true;
 }
 

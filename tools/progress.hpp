@@ -17,13 +17,13 @@ class Progress {
   void allow();
   /// `totalBytes` is 0 if it is unknown.
   void update(uint64_t problems, uint64_t bytes, uint64_t totalBytes) {
-    if (enabled_ && problems % 16 == 0) draw(problems, bytes, totalBytes);
+    if (enabled_ && problems % 16 == 0) show(problems, "problems", bytes, totalBytes);
   }
+  /// For slow steps, as it reads the clock each time.
+  void show(uint64_t count, const char* things, uint64_t done, uint64_t total);
   void clear();
 
  private:
-  void draw(uint64_t problems, uint64_t bytes, uint64_t totalBytes);
-
   bool enabled_ = false, drawn_ = false;
   std::chrono::steady_clock::time_point due_;
 };

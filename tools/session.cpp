@@ -6,6 +6,7 @@
 #include "frontend/tensile/locate.hpp"
 #include "frontend/workload/devices.hpp"
 #include "ir/strings.hpp"
+#include "predjit/bundle.hpp"
 #include "runtime/switches.hpp"
 #include "tools/output.hpp"
 
@@ -63,6 +64,10 @@ void Settings::declare(const Command& command) {
 void Settings::declareEngine(const Command& command) {
   declareEnum(command, "--engine", options.engine, EnumType::dense("engine", {"tiered", "jit", "interpreter"}),
               "What answers; all give the same results");
+  declareIsa(command);
+}
+
+void Settings::declareIsa(const Command& command) {
   declareEnum(command, "--isa", options.isa, EnumType::dense("instruction set", {"host", "baseline", "avx2", "avx512"}),
               "The instructions that native code may use");
 }
@@ -75,6 +80,7 @@ const Library& Session::library(const std::string& arch) {
   const std::string master =
       frontend::findMaster(path_, settings_.library.arch.empty() ? arch : settings_.library.arch);
   auto found = byMaster_.find(master);
+  if (found == byMaster_.end() && settings_.verifiesBundles && isBundle(master)) verifyBundle(master);
   if (found == byMaster_.end()) found = byMaster_.emplace(master, Library::open(master, settings_.library)).first;
   return *(known = &found->second);
 }

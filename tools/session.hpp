@@ -13,11 +13,14 @@ struct Settings {
   Value::Map deviceFields;
   LibraryOptions library;
   Options options;
+  /// Whether a bundle is checked whole before use. A dispatcher checks only the parts that it reads.
+  bool verifiesBundles = true;
 
   /// --arch, --cu-count and the device's other fields, and the options that change answers.
   void declare(const Command& command);
   /// --engine and what goes with it.
   void declareEngine(const Command& command);
+  void declareIsa(const Command& command);
 
   /// `named` with the user's flags on top.
   [[nodiscard]] Device device(const Device& named = {}) const;

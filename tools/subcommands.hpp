@@ -11,6 +11,8 @@ void addEval(const Command& root);
 
 void addDump(const Command& root);
 
+void addCompile(const Command& root);
+
 void addBench(const Command& root);
 
 }  // namespace predjit::tools

@@ -7,7 +7,7 @@
 #include "frontend/gemm/device.hpp"
 #include "ir/strings.hpp"
 #include "predjit/blas.hpp"
-#include "runtime/store.hpp"
+#include "runtime/bundle/bundle_store.hpp"
 #include "tools/output.hpp"
 
 namespace predjit::tools {
@@ -35,6 +35,10 @@ Workload open(const WorkloadOptions& options, Session& session, const Settings& 
     const Library& library = session.library();
     read.profile = profileOf(library);
     if (library.architectures().size() == 1) read.defaultArch = library.architectures()[0];
+    if (const runtime::bundle::Directory* bundle = runtime::bundle::directoryOf(*library.store())) {
+      if (!bundle->device.arch.empty()) read.defaultArch = bundle->device.arch;
+      read.defaultCuCount = bundle->device.cu_count;
+    }
   } catch (const Error& error) {
     if (error.code() != "which-library" || !read.device.arch.empty()) throw;
     // The workload may name the architecture.

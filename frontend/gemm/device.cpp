@@ -66,6 +66,11 @@ std::string archName(uint32_t number) {
   return cat("gfx", number / 10000, kHex[number / 100 % 100 % 16], kHex[number % 100 % 16]);
 }
 
+void requireArch(std::string_view name) {
+  if (archNumber(name) == 0)
+    throw Error("bad-device", cat("'", name, "' is not an architecture"), "give its gfx name, such as gfx942");
+}
+
 std::span<const DeviceField> deviceFields() { return kFields; }
 
 void setDeviceField(Device& device, std::string_view name, const Value& value) {

@@ -16,6 +16,8 @@ std::string_view baseArch(std::string_view name);
 /// 10000 major + 100 minor + stepping, as ROCm numbers its targets: 90010 for gfx90a. Any other name that starts with
 /// gfx gets a number of its own above those, and the rest get 0.
 uint32_t archNumber(std::string_view name);
+/// Throws an Error if that number is 0.
+void requireArch(std::string_view name);
 /// The other way round, for people.
 std::string archName(uint32_t number);
 

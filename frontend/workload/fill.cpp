@@ -331,6 +331,7 @@ void settleDevice(Reading& reading) {
   }
   if (entry.device.arch.empty()) entry.device.arch = flags.arch.empty() ? reading.options.defaultArch : flags.arch;
   if (entry.device.cu_count == 0 && entry.device.arch == flags.arch) entry.device.cu_count = flags.cu_count;
+  if (entry.device.cu_count == 0) entry.device.cu_count = reading.options.defaultCuCount;
 
   ReadOptions& options = reading.options;
   if (options.profileFor && reading.profiledArch != entry.device.arch) {

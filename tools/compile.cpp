@@ -1,0 +1,60 @@
+// predjit compile: a library as one file that opens with no parsing and no LLVM.
+#include "ir/strings.hpp"
+#include "predjit/bundle.hpp"
+#include "tools/output.hpp"
+#include "tools/progress.hpp"
+#include "tools/session.hpp"
+#include "tools/subcommands.hpp"
+
+namespace predjit::tools {
+namespace {
+
+struct Compile {
+  std::string library, bundle;
+  bool check = false;
+  Settings settings{{}, {}, BundleOptions().options};
+
+  [[nodiscard]] int write() const {
+    Progress progress;
+    progress.allow();
+    const BundleInfo info = compileBundle(
+        library, bundle, {settings.device(), settings.library, settings.options, [&](uint32_t done, uint32_t total) {
+                            progress.show(done, "files", done, total);
+                          }});
+    progress.clear();
+    note(cat("wrote ", printable(bundle), ": ", info.solutions, " solutions in ", info.files,
+             info.files == 1 ? " file, " : " files, ", info.bytes, " bytes"));
+    if (!info.fallback.empty()) note("warning: " + info.fallback);
+    return kDone;
+  }
+
+  [[nodiscard]] int checkAge() const {
+    verifyBundle(bundle);
+    const BundleInfo info = inspectBundle(bundle);
+    LibraryOptions opening = settings.library;
+    if (opening.arch.empty()) opening.arch = info.device.arch;
+    const std::string cause = isStale(bundle, Library::open(library, opening)) ? "it was compiled from other files"
+                              : info.sameBuild                                 ? ""
+                                                                               : info.fallback;
+    print(cat(printable(bundle), cause.empty() ? " is up to date" : " is stale: ", printable(cause), '\n'));
+    return cause.empty() ? kDone : kFindings;
+  }
+};
+
+}  // namespace
+
+void addCompile(const Command& root) {
+  const auto self = std::make_shared<Compile>();
+  const Command command = root.subcommand("compile", "Compile a library ahead of time into a bundle");
+  command.footer(
+      "The device fields that you give are compiled in, and the bundle refuses a device that differs in them.\n"
+      "The code uses AVX2 unless --isa says otherwise. A bundle is code: trust it as you would a shared library.");
+  command.required("library", self->library, "A master file, its folder, or a bundle");
+  command.required("-o,--output", self->bundle, "The bundle, which is replaced atomically");
+  command.flag("--check", self->check, "Write nothing, and exit with 1 if the bundle is stale");
+  self->settings.declareIsa(command);
+  self->settings.declare(command);
+  command.action([self] { return self->check ? self->checkAge() : self->write(); });
+}
+
+}  // namespace predjit::tools
