@@ -26,4 +26,17 @@ frontend::Context contextFor(const Store::Description& library, const Device& de
           optionContextFor(library.profile, options)};
 }
 
+frontend::Context looseContextFor(frontend::Profile profile, const Device& device, const Options& options) {
+  frontend::Context context = contextFor({.profile = profile}, device, options);
+  if (!context.device.arch_known) context.device.arch = 0;
+  return context;
+}
+
+const Device& checkedDevice(const Device& device) {
+  frontend::requireArch(device.arch);
+  // Real libraries have rows and kernels for one CU count, so a guess would be a wrong answer.
+  if (device.cu_count == 0) throw Error("bad-device", "the device's CU count is missing", "set cu_count (--cu-count)");
+  return device;
+}
+
 }  // namespace predjit::runtime

@@ -14,5 +14,10 @@ ir::Bindings partialBindings(const ir::Module& module, const frontend::Context& 
                              const std::function<bool(std::string_view)>& isOpen);
 
 frontend::Context contextFor(const Store::Description& library, const Device& device, const Options& options);
+/// For predicates outside a library. With none to name it, a processor that upstream does not know equals nothing.
+frontend::Context looseContextFor(frontend::Profile profile, const Device& device, const Options& options);
+
+/// `device`, unless it lacks what every answer depends on. Then it throws an Error.
+const Device& checkedDevice(const Device& device);
 
 }  // namespace predjit::runtime

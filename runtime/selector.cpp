@@ -1,6 +1,5 @@
 #include "predjit/selector.hpp"
 
-#include "frontend/gemm/device.hpp"
 #include "ir/evaluate.hpp"
 #include "runtime/context.hpp"
 #include "runtime/dispatcher.hpp"
@@ -10,13 +9,6 @@ namespace predjit {
 namespace {
 
 using runtime::Dispatcher;
-
-const Device& checked(const Device& device) {
-  frontend::requireArch(device.arch);
-  // Real libraries have rows and kernels for one CU count, so a guess would be a wrong answer.
-  if (device.cu_count == 0) throw Error("bad-device", "the device's CU count is missing", "set cu_count (--cu-count)");
-  return device;
-}
 
 Solution first(Dispatcher& dispatcher, Query query, const Problem& problem) {
   Solution found;
@@ -52,7 +44,7 @@ Acceptor acceptorIn(Dispatcher& dispatcher, const runtime::Plan* plan, Solution 
 
 Selector::Selector(const Library& library, const Device& device, const Options& options)
     : library_(library),
-      device_(checked(device)),
+      device_(runtime::checkedDevice(device)),
       pickQuery_(library.isTensileLite() ? Query::Top : Query::Best),
       dispatcher_(std::make_shared<Dispatcher>(library.store(),
                                                contextFor(library.store()->description(), device, options), options)) {}

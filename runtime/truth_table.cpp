@@ -29,9 +29,7 @@ std::vector<std::string> truthTable(const ir::Module& predicates, std::span<cons
 
   std::vector<std::string> table(predicates.definitions.size());
   for (const auto& [device, problem] : inputs) {
-    frontend::Context context = contextFor({.profile = profile}, device, options);
-    // With no library to name it, a processor that upstream does not know equals nothing.
-    if (!context.device.arch_known) context.device.arch = 0;
+    const frontend::Context context = looseContextFor(profile, device, options);
     ir::Evaluator evaluator(*predicates.pool, &problem, &context);
     for (size_t i = 0; i < table.size(); ++i) {
       const bool holds = code ? code->functions()[i](&problem, &context, nullptr, nullptr) != 0

@@ -14,6 +14,7 @@ class PREDJIT_API Operands {
  public:
   explicit Operands(const Tree& node) : node_(node) {}
 
+  [[nodiscard]] const Tree& node() const { return node_; }
   [[nodiscard]] int64_t index() const;
 
   [[nodiscard]] const Value& value() const;

@@ -1,0 +1,7 @@
+/* The C API, in C99. predjit/common.h gives its conventions. */
+#pragma once
+
+#include "predjit/common.h"
+#include "predjit/problem.h"
+#include "predjit/selector.h"
+#include "predjit/subject.h"
