@@ -44,5 +44,5 @@ if(PREDJIT_TOOLS OR PREDJIT_TESTS)
   add_library(predjit_workload STATIC ${workload_sources})
   target_link_libraries(predjit_workload PUBLIC predjit_core PRIVATE simdjson::simdjson PkgConfig::YAML)
 endif()
-set_source_files_properties(${PROJECT_SOURCE_DIR}/runtime/native/jit_module.cpp PROPERTIES
+set_source_files_properties(${PROJECT_SOURCE_DIR}/runtime/modules.cpp PROPERTIES
   COMPILE_DEFINITIONS PREDJIT_LIBDIR="${CMAKE_INSTALL_LIBDIR}")

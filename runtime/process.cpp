@@ -14,6 +14,7 @@ namespace {
 
 struct Shared {
   std::recursive_mutex loading, compiling;
+  std::timed_mutex linking;
   std::mutex queueing;
   std::deque<std::function<void()>> jobs;
   bool working = false;
@@ -22,18 +23,24 @@ struct Shared {
 
 // Never destroyed, as the background thread may outlive main.
 Shared* shared = nullptr;
-thread_local bool compilerWasIdle = false;
+thread_local bool compilerWasIdle = false, linkerWasIdle = false;
 
+// A fork from a shared library's constructor holds the dynamic linker's own lock, which a load then waits for.
+constexpr std::chrono::seconds kLongestLink{5};
+
+// The compiler is tried under the loading lock, so that one fork cannot take another for a compile.
 void beforeFork() {
-  compilerWasIdle = shared->compiling.try_lock();
+  linkerWasIdle = shared->linking.try_lock_until(std::chrono::system_clock::now() + kLongestLink);
   shared->loading.lock();
+  compilerWasIdle = shared->compiling.try_lock();
   shared->queueing.lock();
 }
 
 void afterForkInParent() {
   shared->queueing.unlock();
-  shared->loading.unlock();
   if (compilerWasIdle) shared->compiling.unlock();
+  shared->loading.unlock();
+  if (linkerWasIdle) shared->linking.unlock();
 }
 
 // The old locks belong to threads of the parent, and the queued jobs to its worker. What is hot asks again.
@@ -85,6 +92,8 @@ std::unique_lock<std::recursive_mutex> lockCompiling() {
   if (shared->forkedInCompile) throw Error("jit-unavailable", "the process was forked in the middle of a compile");
   return std::unique_lock(shared->compiling);
 }
+
+std::unique_lock<std::timed_mutex> lockLinking() { return std::unique_lock(shared->linking); }
 
 void runInBackground(std::function<void()> job) {
   const std::lock_guard lock(shared->queueing);

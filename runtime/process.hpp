@@ -1,4 +1,4 @@
-// What all libraries and selectors of a process share: two locks and a background thread, all safe across fork and
+// What all libraries and selectors of a process share: three locks and a background thread, all safe across fork and
 // exit.
 #pragma once
 
@@ -13,6 +13,9 @@ std::unique_lock<std::recursive_mutex> lockLoading();
 /// Held while anything is compiled. Take it before the other lock, never after. It throws an Error in a process that
 /// was forked while it was held, where LLVM's own locks may be held for ever.
 std::unique_lock<std::recursive_mutex> lockCompiling();
+
+/// Held while a module is loaded. A fork waits for it, as the child would find the dynamic linker's lists half made.
+std::unique_lock<std::timed_mutex> lockLinking();
 
 /// Queues a job, which must not throw. The thread runs only while there are jobs, and exit does not wait for it.
 /// Throws an Error if no thread can be started.
