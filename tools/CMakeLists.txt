@@ -1,11 +1,19 @@
 find_package(CLI11 2.1 REQUIRED)
 
 predjit_sources(sources .)
+list(FILTER sources EXCLUDE REGEX "/command\\.cpp$")
 add_executable(predjit_cli ${sources})
 set_target_properties(predjit_cli PROPERTIES OUTPUT_NAME predjit)
-target_link_libraries(predjit_cli PRIVATE predjit_analysis predjit_core predjit_workload CLI11::CLI11)
-# It runs once, and optimizing it takes longer than any other file.
-set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_link_libraries(predjit_cli PRIVATE predjit_analysis predjit_core predjit_workload predjit_command)
+
+# The option parser runs once, and optimizing it takes longer than any other file. It is a library that is linked last,
+# as the linker keeps the first copy of each inline function, and its unoptimized ones would slow everything else.
+add_library(predjit_command STATIC command.cpp)
+target_compile_options(predjit_command PRIVATE -O0)
+target_compile_definitions(predjit_command PRIVATE $<TARGET_PROPERTY:predjit_core,INTERFACE_COMPILE_DEFINITIONS>)
+target_include_directories(predjit_command PRIVATE $<TARGET_PROPERTY:predjit_core,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(predjit_command PRIVATE CLI11::CLI11)
+
 if(TARGET predjit_jit)
   add_dependencies(predjit_cli predjit_jit)
 endif()

@@ -87,8 +87,8 @@ void readArguments(Reading& reading, std::string_view rest) {
                   "if other output has run into the line, remove it",
                   {.column = static_cast<uint64_t>(word.data() - reading.entry.text.data()) + 1});
     }
-    std::string_view value = word;
-    std::string_view flag = cut(value, '=');
+    std::string_view flag(word.begin(), std::ranges::find(word, '='));
+    std::string_view value = word.substr(std::min(flag.size() + 1, word.size()));
     if (value.empty() && flag.size() > 2 && isDigit(flag[2]) && flag[1] != '-') {  // -m128
       value = flag.substr(2);
       flag = flag.substr(0, 2);

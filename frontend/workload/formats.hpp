@@ -29,6 +29,9 @@ struct Reading {
   std::optional<Format> previous{};
   /// The architecture that `options.profile` was last asked for.
   std::optional<std::string> profiledArch{};
+  /// The names on the line before, and how many this line has had. A log keeps one order, so most need no look-up.
+  std::array<std::pair<std::string, Key>, 64> recentNames{};
+  size_t namesOnLine = 0;
   /// Says more about a missing type.
   std::string typeHint{};
 

@@ -57,11 +57,17 @@ void Reading::begin(uint64_t number, std::string_view text) {
   entry.columns = 0;
   entry.recorded.reset();
   memberValues.clear();
+  namesOnLine = 0;
   typeHint.clear();
 }
 
 Key Reading::key(std::string_view name, std::string_view kind) {
-  if (const std::optional<Key> known = keyNamed(name)) return *known;
+  auto& [recentName, recentKey] = recentNames[namesOnLine++ % recentNames.size()];
+  if (name == recentName && !name.empty()) return recentKey;
+  if (const std::optional<Key> known = keyNamed(name)) {
+    recentName = name;
+    return recentKey = *known;
+  }
   if (tally.notes.size() < kMostNotes) {
     const std::string start = cat("passed over the unknown ", kind, " '", printable(name.substr(0, 80)), "'");
     if (std::ranges::none_of(tally.notes, [&](const std::string& each) { return each.starts_with(start); })) {
