@@ -7,6 +7,8 @@ int main(int argc, char** argv) {
   try {
     const int status = runCommandLine(argc, argv, [](const Command& root) {
       addSelect(root);
+      addExplain(root);
+      addMap(root);
       addEval(root);
       addDump(root);
       addCompile(root);

@@ -7,6 +7,10 @@ namespace predjit::tools {
 
 void addSelect(const Command& root);
 
+void addExplain(const Command& root);
+
+void addMap(const Command& root);
+
 void addEval(const Command& root);
 
 void addDump(const Command& root);

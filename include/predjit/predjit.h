@@ -2,6 +2,7 @@
 #pragma once
 
 #include "predjit/common.h"
+#include "predjit/explain.h"
 #include "predjit/problem.h"
 #include "predjit/selector.h"
 #include "predjit/subject.h"

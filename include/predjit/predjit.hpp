@@ -2,6 +2,7 @@
 #pragma once
 
 #include "predjit/blas.hpp"
+#include "predjit/explain.hpp"
 #include "predjit/rows.hpp"
 #include "predjit/selector.hpp"
 #include "predjit/subject.hpp"
