@@ -14,14 +14,12 @@ target_compile_definitions(predjit_command PRIVATE $<TARGET_PROPERTY:predjit_cor
 target_include_directories(predjit_command PRIVATE $<TARGET_PROPERTY:predjit_core,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(predjit_command PRIVATE CLI11::CLI11)
 
-target_link_libraries(predjit_cli PRIVATE predjit_analysis predjit_core predjit_workload CLI11::CLI11)
 # The page of `predjit map` is compiled in, as a raw string.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS map_page.html)
 file(READ map_page.html map_page)
 file(CONFIGURE OUTPUT generated/map_page.inc CONTENT "R\"page(@map_page@)page\"\n" @ONLY)
 set_source_files_properties(map.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
-# It runs once, and optimizing it takes longer than any other file.
-set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
 if(TARGET predjit_jit)
   add_dependencies(predjit_cli predjit_jit)
 endif()
