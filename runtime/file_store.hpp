@@ -12,4 +12,8 @@ std::shared_ptr<Store> openFiles(const std::string& master, const LibraryOptions
 /// The distance that is to replace every table's own, from the options or else TENSILE_METRIC. Empty if none is.
 std::string distanceFor(const LibraryOptions& options);
 
+/// The same, but `master` may also be a bundle or text IR.
+std::shared_ptr<Store> openStore(const std::string& master, const LibraryOptions& options,
+                                 std::vector<Error>* faults = nullptr);
+
 }  // namespace predjit::runtime

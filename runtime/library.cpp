@@ -9,13 +9,17 @@
 
 namespace predjit {
 
-Library Library::open(const std::string& path, const LibraryOptions& options) {
-  const std::string master = frontend::findMaster(path, options.arch);
-  if (isBundle(master)) return Library(runtime::bundle::openBundle(master, options));
-  if (!master.ends_with(".pir")) return Library(runtime::openFiles(master, options));
+std::shared_ptr<runtime::Store> runtime::openStore(const std::string& master, const LibraryOptions& options,
+                                                   std::vector<Error>* faults) {
+  if (isBundle(master)) return bundle::openBundle(master, options);
+  if (!master.ends_with(".pir")) return openFiles(master, options, faults);
   frontend::LooseIr text = frontend::readLooseIr(master, options.profile).value();
   frontend::requireGemmFields(text.module, master);
-  return Library(runtime::storeOf(std::move(text.module), {master, text.profile}));
+  return storeOf(std::move(text.module), {master, text.profile});
+}
+
+Library Library::open(const std::string& path, const LibraryOptions& options) {
+  return Library(runtime::openStore(frontend::findMaster(path, options.arch), options));
 }
 
 const std::string& Library::path() const { return store_->description().path; }

@@ -54,4 +54,9 @@ void* entryOf(const OptionalModule& module) {
               cat("set ", module.variable, " to its path"));
 }
 
+void requireOwnRelease(const OptionalModule& module, std::string_view release) {
+  if (release != PREDJIT_VERSION)
+    throw Error(module.code, cat(module.title, " is of release ", release, ", not " PREDJIT_VERSION));
+}
+
 }  // namespace predjit::runtime

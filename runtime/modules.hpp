@@ -1,6 +1,8 @@
 // Finds and loads the parts of predjit that are shared objects of their own, such as the JIT module.
 #pragma once
 
+#include <string_view>
+
 namespace predjit::runtime {
 
 struct OptionalModule {
@@ -13,5 +15,15 @@ struct OptionalModule {
 
 /// The address of the module's symbol. The module stays loaded for good.
 void* entryOf(const OptionalModule& module);
+/// Throws unless `release`, the module's, is this library's own: the two share C++ types.
+void requireOwnRelease(const OptionalModule& module, std::string_view release);
+
+/// For a module whose symbol is a function that returns its Api, which names its `release`.
+template <class Api>
+const Api& apiOf(const OptionalModule& module) {
+  const Api& api = *reinterpret_cast<const Api* (*)()>(entryOf(module))();
+  requireOwnRelease(module, api.release);
+  return api;
+}
 
 }  // namespace predjit::runtime

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
       addEval(root);
       addDump(root);
       addCompile(root);
+      addCheck(root);
       addBench(root);
     });
     flushOutput();

@@ -17,6 +17,8 @@ void addDump(const Command& root);
 
 void addCompile(const Command& root);
 
+void addCheck(const Command& root);
+
 void addBench(const Command& root);
 
 }  // namespace predjit::tools

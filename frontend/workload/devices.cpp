@@ -72,6 +72,12 @@ Device deviceNamed(std::string_view name) {
   throw Error("unknown-device", cat("no device is named '", name, "'"), help);
 }
 
+std::vector<Device> knownDevices() {
+  std::vector<Device> devices;
+  for (const std::string_view name : models().names()) devices.push_back(deviceNamed(name));
+  return devices;
+}
+
 void overlay(Device& base, const Device& over) {
   if (!over.arch.empty()) base.arch = over.arch;
   for (const frontend::DeviceField& field : frontend::deviceFields()) {

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "predjit/device.hpp"
 
@@ -12,6 +13,8 @@ namespace predjit::workload {
 std::optional<Device> findDevice(std::string_view name);
 /// Throws an Error that lists the names.
 Device deviceNamed(std::string_view name);
+/// The device of each name, so that some come several times.
+std::vector<Device> knownDevices();
 
 /// `base` with each field that `over` sets.
 void overlay(Device& base, const Device& over);

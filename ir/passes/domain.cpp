@@ -33,6 +33,14 @@ std::optional<Bits> Domain::only(Type type) const {
   return low_ == high_ ? std::optional(low_ ^ bias(type)) : std::nullopt;
 }
 
+std::optional<uint64_t> Domain::leastMultipleOf(uint64_t divisor) const {
+  for (uint64_t factor = low_ / divisor + (low_ % divisor != 0 ? 1 : 0); factor <= high_ / divisor; ++factor) {
+    const uint64_t value = factor * divisor;
+    if (value >= 64 || (small_ >> value & 1) != 0) return value;
+  }
+  return std::nullopt;
+}
+
 Operands Domain::tests(Pool& pool, ExprId subject) const {
   const Type type = pool[subject].type;
   const auto test = [&](Op op, uint64_t value) {

@@ -19,6 +19,8 @@ class Domain {
   [[nodiscard]] Domain operator&(const Domain& other) const;
   /// The one value of `type` that it holds, if that is all.
   [[nodiscard]] std::optional<Bits> only(Type type) const;
+  /// Its least member that `divisor` divides. For a domain of u64, and a divisor above 0.
+  [[nodiscard]] std::optional<uint64_t> leastMultipleOf(uint64_t divisor) const;
   /// Tests on `subject` that together say this. The domain must not be empty.
   [[nodiscard]] Operands tests(Pool& pool, ExprId subject) const;
 

@@ -1,5 +1,4 @@
 // Loads the JIT module, the first time that something is compiled.
-#include "ir/strings.hpp"
 #include "predjit/error.hpp"
 #include "runtime/modules.hpp"
 #include "runtime/native/code.hpp"
@@ -13,11 +12,8 @@ constexpr OptionalModule kJit{"libpredjit_jit.so", "PREDJIT_JIT_MODULE", jit::kA
 
 const jit::Api& jitApi() {
   static const jit::Api* api = nullptr;  // Guarded by the compiling lock.
-  if (api != nullptr) return *api;
-  const jit::Api* found = reinterpret_cast<const jit::Api* (*)()>(entryOf(kJit))();
-  if (std::string_view(found->release) != PREDJIT_VERSION)
-    throw Error(kJit.code, cat("the JIT module is of release ", found->release, ", not " PREDJIT_VERSION));
-  return *(api = found);
+  if (api == nullptr) api = &apiOf<jit::Api>(kJit);
+  return *api;
 }
 
 }  // namespace

@@ -1,0 +1,84 @@
+#include "analysis/check/check.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "analysis/check/inspection.hpp"
+#include "frontend/tensile/locate.hpp"
+#include "frontend/workload/entry.hpp"
+#include "ir/strings.hpp"
+#include "runtime/file_store.hpp"
+
+namespace predjit::analysis {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The same for a library in any folder and of any format.
+std::string stemOf(const std::string& master) {
+  const std::string name = fs::path(master).filename();
+  return name.substr(0, name.find('.', 1));
+}
+
+void checkLibrary(Inspection& inspection, const std::string& master, CheckReport& report) {
+  const frontend::Profile profile = inspection.store()->description().profile;
+  CheckedLibrary checked{master, std::string(nameOf(profile))};
+  readFiles(inspection);
+  const std::vector<Site> sites = walkRoutes(inspection);
+  const std::vector<CheckedDevice> devices = chooseDevices(inspection, sites);
+  const std::vector<Problem> types = checkSolutions(inspection, sites, devices);
+  checkKeys(inspection, sites);
+  if (inspection.options().coverage) checked.coverage = checkCoverage(inspection, types, devices);
+
+  for (const runtime::Loaded* file : inspection.files) {
+    if (file == nullptr) continue;
+    ++checked.files;
+    checked.solutions += file->indices.size();
+  }
+  for (const CheckedDevice& device : devices) {
+    if (device.reported) checked.devices.push_back(device.name);
+  }
+  checked.questions = inspection.reasoner().questions();
+  checked.solverQuestions = inspection.reasoner().solverQuestions();
+  report.libraries.push_back(std::move(checked));
+  for (Finding& finding : inspection.takeFindings()) {
+    const workload::Blas blas = isLite(profile) ? workload::Blas::Hipblaslt : workload::Blas::Rocblas;
+    finding.libraryId = cat(nameOf(blas), '/', stemOf(master));
+    report.findings.push_back(std::move(finding));
+  }
+}
+
+std::vector<std::string> mastersAt(const std::string& path, const std::string& arch) {
+  std::error_code ignored;
+  std::vector<std::string> masters;
+  if (arch.empty() && fs::is_directory(path, ignored)) masters = frontend::mastersIn(path);
+  if (masters.empty()) masters.push_back(frontend::findMaster(path, arch));
+  return masters;
+}
+
+}  // namespace
+
+CheckReport check(const std::string& path, const CheckOptions& options) {
+  const std::vector<std::string> masters =
+      mastersAt(path, options.library.arch.empty() ? options.device.arch : options.library.arch);
+  CheckReport report;
+  for (const std::string& master : masters) {
+    std::vector<Error> indexFaults;
+    std::shared_ptr<runtime::Store> store;
+    try {
+      store = runtime::openStore(master, options.library, &indexFaults);
+    } catch (const Error& error) {
+      if (masters.size() == 1) throw;
+      const Case found{.id = "master", .file = stemOf(master), .detail = cat(error.code(), ": ", error.message())};
+      report.libraries.push_back({master});
+      report.findings.push_back(
+          {"unreadable-master", Severity::Error, "a master cannot be read", master, stemOf(master), {found}});
+      continue;
+    }
+    Inspection inspection(master, store, indexFaults, options);
+    checkLibrary(inspection, master, report);
+  }
+  return report;
+}
+
+}  // namespace predjit::analysis
