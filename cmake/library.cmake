@@ -16,6 +16,8 @@ target_link_libraries(predjit_ir PUBLIC Boost::headers)
 
 predjit_sources(core_sources ${PROJECT_SOURCE_DIR}/frontend ${PROJECT_SOURCE_DIR}/search ${PROJECT_SOURCE_DIR}/runtime)
 predjit_sources(workload_sources ${PROJECT_SOURCE_DIR}/frontend/workload)
+# A selector reads override files, so the reader of tables stays in.
+list(FILTER workload_sources EXCLUDE REGEX "/(call|lines|names|reading|table|text)\\.cpp$")
 list(REMOVE_ITEM core_sources ${workload_sources})
 
 # Whatever may decide how a plan is laid out or what its code does goes into the build stamp.

@@ -5,6 +5,7 @@
 #include "ir/evaluate.hpp"
 #include "ir/strings.hpp"
 #include "runtime/dispatcher.hpp"
+#include "runtime/overrides.hpp"
 #include "runtime/trace.hpp"
 
 namespace predjit::runtime {
@@ -54,12 +55,13 @@ std::vector<uint32_t> pathTo(const Trace& trace, Solution pick) {
 }
 
 std::string_view nameOf(MatchKind kind) {
-  constexpr std::string_view kNames[kMatchKinds] = {"exact", "nearest", "predicted", "fallback",
-                                                    "none",  "empty",   "listed"};
+  constexpr std::string_view kNames[kMatchKinds] = {"override", "exact", "nearest", "predicted",
+                                                    "fallback", "none",  "empty",   "listed"};
   return kNames[static_cast<size_t>(kind)];
 }
 
 std::string keyText(const Match& match) {
+  if (match.kind == MatchKind::Override) return cat("line ", match.overrideLine);
   std::string text;
   for (const int64_t each : match.key) text += cat(text.empty() ? "" : "x", each);
   return text;
@@ -68,6 +70,10 @@ std::string keyText(const Match& match) {
 Match matchOf(const Selector& selector, Query query, std::span<const Problem> problems, Solution pick, size_t count) {
   if (!pick) return {};
   if (lists(query)) return {MatchKind::Listed};
+  const Overrides* overrides = selector.overrides();
+  if (const OverrideRow* row = overrides != nullptr ? overrides->find(selector, query, problems[0]).row : nullptr) {
+    return {.kind = MatchKind::Override, .overrideLine = row->line};
+  }
   Trace trace;
   std::vector<Solution> out(count);
   const Request request{problems.data(), query, 0, query == Query::GroupTop ? problems : problems.first(0), &trace};

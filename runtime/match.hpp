@@ -10,6 +10,7 @@
 namespace predjit::runtime {
 
 enum class MatchKind : uint8_t {
+  Override,   ///< A row of the override file answered.
   Exact,      ///< The table has the problem's own key.
   Nearest,    ///< It has another key, which its search puts nearest.
   Predicted,  ///< A model ranked the kernels.
@@ -24,9 +25,10 @@ std::string_view nameOf(MatchKind kind);
 struct Match {
   MatchKind kind = MatchKind::None;
   std::vector<int64_t> key{};  ///< Empty unless a table's entry gave the solution.
+  uint64_t overrideLine = 0;
 };
 
-/// `4096x128x1x512`, in the order of the table's keys.
+/// `4096x128x1x512`, in the order of the table's keys; or for an override, `line 3`.
 std::string keyText(const Match& match);
 
 /// For `pick`, the first solution of a ranked query. It runs the interpreter, which takes microseconds.

@@ -3,6 +3,7 @@
 #include "ir/evaluate.hpp"
 #include "runtime/context.hpp"
 #include "runtime/dispatcher.hpp"
+#include "runtime/overrides.hpp"
 #include "runtime/trace.hpp"
 
 namespace predjit {
@@ -10,13 +11,21 @@ namespace {
 
 using runtime::Dispatcher;
 
-Solution first(Dispatcher& dispatcher, Query query, const Problem& problem) {
+Solution first(const Selector& selector, Query query, const Problem& problem) {
   Solution found;
-  return dispatcher.rank(0, {&problem, query}, {&found, 1}) != 0 ? found : Solution{};
+  if (const runtime::Overrides* overrides = selector.overrides()) [[unlikely]] {
+    return overrides->rank(selector, query, problem, {&found, 1}) != 0 ? found : Solution{};
+  }
+  return selector.dispatcher().rank(0, {&problem, query}, {&found, 1}) != 0 ? found : Solution{};
 }
 
-size_t rank(Dispatcher& dispatcher, const runtime::Request& request, std::span<Solution> out) {
-  return out.empty() ? 0 : dispatcher.rank(0, request, out.first(std::min<size_t>(out.size(), INT32_MAX)));
+size_t rank(const Selector& selector, const runtime::Request& request, std::span<Solution> out) {
+  if (out.empty()) return 0;
+  out = out.first(std::min<size_t>(out.size(), INT32_MAX));
+  if (selector.overrides() != nullptr && request.query != Query::GroupTop) [[unlikely]] {
+    return selector.overrides()->rank(selector, request.query, *static_cast<const Problem*>(request.subject), out);
+  }
+  return selector.dispatcher().rank(0, request, out);
 }
 
 size_t list(Dispatcher& dispatcher, const runtime::Request& request, std::span<Solution> out) {
@@ -47,22 +56,23 @@ Selector::Selector(const Library& library, const Device& device, const Options& 
       device_(runtime::checkedDevice(device)),
       pickQuery_(library.isTensileLite() ? Query::Top : Query::Best),
       dispatcher_(std::make_shared<Dispatcher>(library.store(),
-                                               contextFor(library.store()->description(), device, options), options)) {}
+                                               contextFor(library.store()->description(), device, options), options)),
+      overrides_(runtime::Overrides::open(library.store()->description().profile, options)) {}
 
 Selector::Selector(const std::string& path, const Device& device, const Options& options)
     : Selector(Library::open(path, {.arch = device.arch}), device, options) {}
 
-Solution Selector::pick(const Problem& problem) const { return first(*dispatcher_, pickQuery_, problem); }
-Solution Selector::best(const Problem& problem) const { return first(*dispatcher_, Query::Best, problem); }
+Solution Selector::pick(const Problem& problem) const { return first(*this, pickQuery_, problem); }
+Solution Selector::best(const Problem& problem) const { return first(*this, Query::Best, problem); }
 
 void Selector::pickMany(std::span<const Problem> problems, std::span<Solution> out) const {
   if (out.size() < problems.size())
     throw Error("bad-argument", cat("room for ", out.size(), " answers to ", problems.size(), " problems"));
-  for (size_t i = 0; i < problems.size(); ++i) out[i] = first(*dispatcher_, pickQuery_, problems[i]);
+  for (size_t i = 0; i < problems.size(); ++i) out[i] = first(*this, pickQuery_, problems[i]);
 }
 
 size_t Selector::top(const Problem& problem, std::span<Solution> out) const {
-  return rank(*dispatcher_, {&problem, Query::Top}, out);
+  return rank(*this, {&problem, Query::Top}, out);
 }
 size_t Selector::all(const Problem& problem, std::span<Solution> out) const {
   return list(*dispatcher_, {&problem, Query::All}, out);
@@ -84,7 +94,7 @@ size_t Selector::query(Query query, std::span<const Problem> problems, std::span
   if (grouped && !library_.isTensileLite()) throw Error("bad-argument", "only hipBLASLt's libraries have grouped GEMM");
   const runtime::Request request{problems.data(), query, 0, query == Query::GroupTop ? problems : problems.first(0)};
   return lists(query) ? list(*dispatcher_, request, out)
-                      : rank(*dispatcher_, request, query == Query::Best && !out.empty() ? out.first(1) : out);
+                      : rank(*this, request, query == Query::Best && !out.empty() ? out.first(1) : out);
 }
 
 uint64_t Selector::groupWorkspace(Solution solution, std::span<const Problem> group) const {
@@ -104,7 +114,10 @@ Acceptor Selector::acceptor(Solution solution) const {
   return acceptorIn(*dispatcher_, dispatcher_->compileNow(solution.file, Query::Accepts), solution, position);
 }
 
-void Selector::warmUp(Query query) const { dispatcher_->warmUp(query); }
+void Selector::warmUp(Query query) const {
+  dispatcher_->warmUp(query);
+  if (overrides_ && !lists(query)) overrides_->warmUp(*this);
+}
 
 // A top query asks for many, so that it also reaches the files that a short one stops before.
 void Selector::warmUp(Query query, std::span<const Problem> problems) const {
@@ -113,7 +126,8 @@ void Selector::warmUp(Query query, std::span<const Problem> problems) const {
   for (const Problem& problem : problems) {
     runtime::Trace trace;
     const runtime::Request request{&problem, query == Query::Accepts ? Query::AllOfType : query, 0, {}, &trace};
-    lists(request.query) ? list(*dispatcher_, request, {}) : rank(*dispatcher_, request, out);
+    lists(request.query) ? list(*dispatcher_, request, {}) : dispatcher_->rank(0, request, out);
+    if (overrides_ && !lists(query)) overrides_->warmUp(*this, problem);
     done.resize(dispatcher_->store().fileCount());
     for (const runtime::Trace::Step& step : trace.steps) {
       if (!done[step.file]) dispatcher_->compileNow(step.file, query);

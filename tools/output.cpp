@@ -1,6 +1,7 @@
 #include "tools/output.hpp"
 
 #include <cerrno>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <system_error>
@@ -31,6 +32,11 @@ void flushOutput() {
 void note(std::string_view line) {
   std::fflush(stdout);
   std::fprintf(stderr, "%.*s\n", static_cast<int>(line.size()), line.data());
+}
+
+std::string percent(uint64_t part, uint64_t whole) {
+  const long tenths = whole == 0 ? 0 : std::lround(1000.0 * static_cast<double>(part) / static_cast<double>(whole));
+  return tenths == 0 && part != 0 ? "<0.1%" : cat(tenths / 10, '.', tenths % 10, '%');
 }
 
 void noteFallback(const Options& options, const Status& status) {

@@ -14,6 +14,8 @@ void flushOutput();
 
 /// One line on stderr, after whatever has been printed.
 void note(std::string_view line);
+/// `12.5%`.
+std::string percent(uint64_t part, uint64_t whole);
 
 /// Tells the user if native code was asked for and the interpreter answered.
 void noteFallback(const Options& options, const Status& status);

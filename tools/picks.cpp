@@ -2,33 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 namespace predjit::tools {
-namespace {
 
-template <class T>
-void appendBytes(std::string& key, const T& value) {
-  key.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
-
-// The problem's bytes, with its padding cleared.
-void appendProblem(std::string& key, const Problem& problem) {
-  using Words = std::array<uint64_t, sizeof(Problem) / sizeof(uint64_t)>;
-  static const Words kMask = [] {
-    Words mask{};
-    for (const Field& field : problemSchema().fields()) {
-      std::memset(reinterpret_cast<char*>(mask.data()) + field.offset, 0xff, sizeOf(field.storage));
-    }
-    return mask;
-  }();
-  Words words;
-  std::memcpy(words.data(), &problem, sizeof words);
-  for (size_t i = 0; i < words.size(); ++i) words[i] &= kMask[i];
-  appendBytes(key, words);
-}
-
-}  // namespace
+using analysis::appendBytes;
+using analysis::appendProblem;
 
 std::vector<uint64_t> groupWorkspaces(const Selector& selector, const Answer& answer) {
   std::vector<uint64_t> workspaces;

@@ -45,7 +45,6 @@ class Picks {
 /// The bytes that each of the answer's solutions needs, if it ranks them for a group.
 std::vector<uint64_t> groupWorkspaces(const Selector& selector, const Answer& answer);
 
-/// `a + b`, or the largest number if that would wrap.
-constexpr uint64_t saturatedSum(uint64_t a, uint64_t b) { return a + std::min(b, UINT64_MAX - a); }
+using analysis::saturatedSum;
 
 }  // namespace predjit::tools

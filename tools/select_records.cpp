@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "frontend/gemm/device.hpp"
-#include "frontend/gemm/problem_builder.hpp"
+#include "frontend/workload/case_writer.hpp"
 #include "frontend/workload/describe.hpp"
 #include "ir/strings.hpp"
 #include "tools/output.hpp"
@@ -139,29 +139,10 @@ class DetailedJsonLinesReport final : public SelectReport {
   }
 
  private:
-  // As in a case, which leaves out the fields that have their default.
-  static Value fieldsOf(const Problem& p) {
-    const Problem usual = [&] {
-      Problem packed = packedProblem(p.trans_a, p.trans_b, p.m, p.n, p.k, p.a_type, p.d_type, p.compute_type);
-      packed.high_precision_accumulate = false;
-      return packed;
-    }();
-    Value::Map fields;
-    for (const Field& field : problemSchema().fields()) {
-      static const std::set<std::string_view> kAlways = {"trans_a",  "trans_b",  "m",        "n",        "k",
-                                                         "a_type",   "b_type",   "c_type",   "d_type",   "compute_type",
-                                                         "stride_a", "stride_b", "stride_c", "stride_d", "bias_length"};
-      Value value = frontend::decodeField(field, &p);
-      if (kAlways.contains(field.name) || value != frontend::decodeField(field, &usual)) {
-        fields.emplace_back(field.name, std::move(value));
-      }
-    }
-    return fields;
-  }
-
   Value::Map detailsOf(const Pick& pick, const workload::Entry& entry) {
     Value::Map details{{"match", nameOf(pick.match.kind)}};
     if (!pick.match.key.empty()) details.emplace_back("key", Value::List(pick.match.key.begin(), pick.match.key.end()));
+    if (pick.match.overrideLine != 0) details.emplace_back("override_line", pick.match.overrideLine);
     if (pick.askedAsFloat) details.emplace_back("retried_as_f32", true);
     if (hasPick(pick)) {
       const Library& library = pick.selector->library();
@@ -171,14 +152,7 @@ class DetailedJsonLinesReport final : public SelectReport {
                                      {"file", info.file},
                                      {"logic_index", logicIndices_.of(library, pick.solutions[0])}});
     }
-    Value::Map hardware{{"arch", entry.device.arch}};
-    for (const frontend::DeviceField& field : frontend::deviceFields()) {
-      if (entry.device.*field.member != 0) hardware.emplace_back(field.name, entry.device.*field.member);
-    }
-    details.emplace_back("hardware", std::move(hardware));
-    Value::List problems;
-    for (const Problem& problem : entry.problems) problems.push_back(fieldsOf(problem));
-    entry.grouped ? details.emplace_back("problems", problems) : details.emplace_back("problem", problems[0]);
+    for (auto& part : workload::caseOf(entry.device, entry.problems, entry.grouped)) details.push_back(std::move(part));
     return details;
   }
 

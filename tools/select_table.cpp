@@ -1,7 +1,6 @@
 // `select` for people: a row for each distinct problem, and a summary weighted by calls.
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "frontend/workload/describe.hpp"
 #include "ir/strings.hpp"
@@ -38,11 +37,6 @@ std::string fitted(const std::string& name, size_t width) {
   const size_t tile = name.find("_MT");
   const std::string rest = tile == std::string::npos ? name : ".." + name.substr(tile + 1);
   return rest.size() <= width ? rest : rest.substr(0, width - 2) + "..";
-}
-
-std::string percent(uint64_t part, uint64_t whole) {
-  const long tenths = whole == 0 ? 0 : std::lround(1000.0 * static_cast<double>(part) / static_cast<double>(whole));
-  return tenths == 0 && part != 0 ? "<0.1%" : cat(tenths / 10, '.', tenths % 10, '%');
 }
 
 class TableReport final : public SelectReport {
@@ -123,8 +117,8 @@ class TableReport final : public SelectReport {
     const bool listed = shares_[static_cast<size_t>(MatchKind::Listed)].entries != 0;
     for (size_t i = 0; i < kMatchKinds; ++i) {
       const auto kind = static_cast<MatchKind>(i);
-      const bool usual =
-          kind == MatchKind::None || (!listed && kind <= MatchKind::Fallback && kind != MatchKind::Predicted);
+      const bool usual = kind == MatchKind::None || (!listed && kind >= MatchKind::Exact &&
+                                                     kind <= MatchKind::Fallback && kind != MatchKind::Predicted);
       if (!usual && shares_[i].entries == 0) continue;
       table.add({std::string(nameOf(kind)), cat(shares_[i].entries), cat(shares_[i].calls),
                  percent(shares_[i].calls, whole_.calls)});

@@ -1,12 +1,14 @@
 #include "tools/session.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "frontend/gemm/device.hpp"
 #include "frontend/tensile/locate.hpp"
 #include "frontend/workload/devices.hpp"
 #include "ir/strings.hpp"
 #include "predjit/bundle.hpp"
+#include "runtime/overrides.hpp"
 #include "runtime/switches.hpp"
 #include "tools/output.hpp"
 
@@ -24,22 +26,52 @@ void declareEnum(const Command& command, const std::string& name, Enum& value, c
       help);
 }
 
+// Upstream drops such rows without a word, and users go on believing that they are tuned.
+void noteOverrides(const std::map<Device, Selector>& selectors) {
+  std::set<uint64_t> unusable;
+  const runtime::OverrideFile* file = nullptr;
+  for (const auto& [device, selector] : selectors) {
+    if (selector.overrides() == nullptr) continue;
+    file = &selector.overrides()->file();
+    for (uint32_t row = 0; row < file->rows.size(); ++row) {
+      const runtime::Overrides::Target* target = selector.overrides()->knownTarget(row);
+      if (target != nullptr && target->state != runtime::Overrides::Target::State::Usable)
+        unusable.insert(file->rows[row].line);
+    }
+  }
+  if (file == nullptr) return;
+  for (const Error& error : file->skipped) {
+    if (error.place().line == 0)
+      return note(printable(cat("note: no override applies, for ", file->path, ": ", error.message())));
+    unusable.insert(error.place().line);
+  }
+  if (unusable.empty()) return;
+  const bool firstSkipped = !file->skipped.empty() && file->skipped[0].place().line == *unusable.begin();
+  note(printable(cat("note: passed over ", counted(unusable.size(), "row"), " of ", file->path, " (first at line ",
+                     *unusable.begin(), firstSkipped ? ": " + file->skipped[0].message() : "",
+                     "); `predjit check --overrides` says why")));
+}
+
 }  // namespace
+
+void Settings::takeArch(const std::string& name) { deviceFields.emplace_back("arch", library.arch = name); }
+
+void Settings::takeModel(const std::string& name) {
+  const Device model = workload::deviceNamed(name);
+  takeArch(model.arch);
+  for (const frontend::DeviceField& field : frontend::deviceFields()) {
+    if (model.*field.member != 0) deviceFields.emplace_back(field.name, model.*field.member);
+  }
+}
 
 void Settings::declare(const Command& command) {
   const Command device = command.group("Device");
   // It is declared first, so that the flags for single fields win over it.
-  const auto takeModel = [this](const std::string& name) {
-    const Device model = workload::deviceNamed(name);
-    deviceFields.emplace_back("arch", library.arch = model.arch);
-    for (const frontend::DeviceField& field : frontend::deviceFields()) {
-      if (model.*field.member != 0) deviceFields.emplace_back(field.name, model.*field.member);
-    }
-  };
-  device.option("--device", "NAME", takeModel, "A GPU such as mi300x or rx7900xtx, for its architecture and CU count");
   device.option(
-      "--arch", "NAME", [this](const std::string& name) { deviceFields.emplace_back("arch", library.arch = name); },
-      "The architecture, such as gfx942");
+      "--device", "NAME", [this](const std::string& name) { takeModel(name); },
+      "A GPU such as mi300x or rx7900xtx, for its architecture and CU count");
+  device.option(
+      "--arch", "NAME", [this](const std::string& name) { takeArch(name); }, "The architecture, such as gfx942");
   for (const frontend::DeviceField& field : frontend::deviceFields()) {
     std::string flag = cat("--", field.name);
     std::ranges::replace(flag, '_', '-');
@@ -53,6 +85,10 @@ void Settings::declare(const Command& command) {
   rules.option("--profile,--dialect", library.profile,
                "Whose rules to follow, such as tensile or tensilelite; by default the input tells");
   rules.option("--distance", library.distance, "Replace every table's distance [TENSILE_METRIC]");
+  rules.option(
+      "--overrides", "FILE", [this](const std::string& path) { options.overrides = path; },
+      "Apply a tuning override file; '' is none [HIPBLASLT_TUNING_OVERRIDE_FILE; for rocBLAS, "
+      "ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH]");
   for (const runtime::Switch& each : runtime::switches()) {
     const auto take = [this, &each](const std::string& text) {
       options.*each.option = text == "-1" ? -1 : static_cast<int32_t>(parseNumber(each.flag, text, 0, INT32_MAX));
@@ -92,6 +128,7 @@ const Selector& Session::selector(const Device& device) {
 }
 
 void Session::noteFallback() const {
+  noteOverrides(selectors_);
   for (const auto& [device, selector] : selectors_) {
     if (const Status status = selector.status(); status.interpretedParts != 0)
       return tools::noteFallback(settings_.options, status);

@@ -21,6 +21,9 @@ struct Settings {
   /// --engine and what goes with it.
   void declareEngine(const Command& command);
   void declareIsa(const Command& command);
+  /// What --arch and --device do.
+  void takeArch(const std::string& name);
+  void takeModel(const std::string& name);
 
   /// `named` with the user's flags on top.
   [[nodiscard]] Device device(const Device& named = {}) const;
@@ -35,7 +38,7 @@ class Session {
   const Library& library(const std::string& arch = {});
   const Selector& selector(const Device& device);
 
-  /// Tells the user if --engine jit could not be honoured.
+  /// Tells the user if --engine jit could not be honoured, or a row of the override file.
   void noteFallback() const;
 
  private:

@@ -6,7 +6,6 @@
 #include "frontend/format/file.hpp"
 #include "frontend/gemm/device.hpp"
 #include "ir/strings.hpp"
-#include "predjit/blas.hpp"
 #include "runtime/bundle/bundle_store.hpp"
 #include "tools/output.hpp"
 
@@ -50,6 +49,8 @@ Workload open(const WorkloadOptions& options, Session& session, const Settings& 
     throw Error("bad-usage", "there is no problem to answer",
                 "give a file, - for standard input, a bench command after --, or -m, -n, -k, --trans and --type");
   }
+  if (options.heldText)
+    return Workload::ofText(words[0] == "-" ? "<stdin>" : words[0], *options.heldText, std::move(read));
   if (words.empty()) return Workload::ofFlags(std::move(read));
   if (words.size() > 1 &&
       std::ranges::all_of(words, [](const std::string& word) { return frontend::stampOf(word).has_value(); })) {
@@ -91,6 +92,13 @@ bool WorkloadOptions::given() const {
          std::ranges::any_of(read.arguments, [](const auto& each) { return each.first <= workload::Key::K; });
 }
 
+void WorkloadOptions::holdPipe() {
+  if (words.size() != 1) return;
+  const std::optional<frontend::FileStamp> stamp = frontend::stampOf(words[0]);
+  if (words[0] == "-" || (stamp && stamp->size == 0))
+    heldText = frontend::File(words[0] == "-" ? "/dev/stdin" : words[0]).readAll();
+}
+
 Entries::Entries(const WorkloadOptions& options, Session& session, const Settings& settings)
     : session_(session), skipBadLines_(options.skipBadLines), workload_(open(options, session, settings)) {}
 
@@ -104,7 +112,7 @@ const Entry* Entries::read() {
     } catch (const Error& error) {
       if (!skipBadLines_ || error.place().line == 0) throw;
       progress_.clear();
-      if (++badLines_ <= kMostReported) note(error.what());
+      if (++badLines_ <= kMostReported && !quiet_) note(error.what());
     }
   }
 }
@@ -117,7 +125,7 @@ const Entry* Entries::next() {
   }
   if (selector_ == nullptr || selector_->device() != entry->device) changeDevice(*entry);
   const workload::Tally& tally = workload_.tally();
-  progress_.update(tally.entries, tally.bytes, tally.totalBytes);
+  if (!quiet_) progress_.update(tally.entries, tally.bytes, tally.totalBytes);
   return entry;
 }
 
@@ -146,41 +154,18 @@ void Entries::finish() {
         "log the calls with ROCBLAS_LAYER=2 or HIPBLASLT_LOG_MASK=32, or give a table whose header names M, N and K",
         {.file = workload_.name()});
   }
-  if (tally.entries == 0) note(cat("note: ", printable(workload_.name()), " holds no problem"));
-  for (const std::string& text : tally.notes) note("note: " + printable(text));
   for (const std::string& arch : strangeArchs_) {
     note(cat("note: the library has no kernels made for ", printable(arch),
              "; --device or --arch names another device"));
   }
+  if (quiet_) return;
+  if (tally.entries == 0) note(cat("note: ", printable(workload_.name()), " holds no problem"));
+  for (const std::string& text : tally.notes) note("note: " + printable(text));
   if (tally.otherLines != 0) {
     note(cat("note: passed over ", counted(tally.otherLines, "line"), " with no GEMM (first at line ",
              tally.firstOtherLine, ')'));
   }
   if (badLines_ != 0) note(cat("note: skipped ", counted(badLines_, "bad line")));
-}
-
-void Answer::ask(const Selector& selector, const Entry& entry, Query query, size_t count) {
-  query_ = query;
-  problems_ = entry.problems;
-  asFloat_.clear();
-  found_ = 0;
-  if (entry.returnsEarly) return;
-  run(selector, count);
-  if (found_ != 0 || !entry.retriesAsFloat) return;
-  asFloat_ = entry.problems;
-  for (Problem& problem : asFloat_) fallBackToFloat(problem);
-  problems_ = asFloat_;
-  run(selector, count);
-}
-
-void Answer::run(const Selector& selector, size_t count) {
-  constexpr size_t kFirstListing = 4096, kMostRanked = 1U << 20;
-  size_t room = lists(query_) ? std::max(room_.size(), kFirstListing) : std::min(count, kMostRanked);
-  do {
-    room = std::max(room, found_);
-    if (room_.size() < room) room_.resize(room);
-    found_ = selector.query(query_, problems_, {room_.data(), room});
-  } while (found_ > room);
 }
 
 }  // namespace predjit::tools

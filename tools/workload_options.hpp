@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "analysis/answer.hpp"
 #include "frontend/workload/workload.hpp"
 #include "tools/progress.hpp"
 #include "tools/session.hpp"
@@ -15,11 +16,14 @@ struct WorkloadOptions {
   std::vector<std::string> words;
   workload::ReadOptions read;
   bool skipBadLines = false;
+  std::optional<std::string> heldText;
 
   /// Declare it after the other positional arguments, as it takes all that are left.
   void declare(const Command& command);
   /// Whether the user gave any problem, for a subcommand that can do without.
   [[nodiscard]] bool given() const;
+  /// If the workload is a pipe, reads it into memory, so that it can be opened more than once.
+  void holdPipe();
 };
 
 /// The entries of the user's workload, filled for the session's library, each with a device that is complete.
@@ -35,6 +39,8 @@ class Entries {
 
   /// A progress bar shows if stderr is a terminal and stdout is not. Call this if nothing is printed before the end.
   void printsAtEnd() { progress_.allow(); }
+  /// For a second reading of the same workload: no progress bar, and no note about its lines.
+  void keepQuiet() { quiet_ = true; }
   [[nodiscard]] const workload::Workload& workload() const { return workload_; }
 
  private:
@@ -49,32 +55,9 @@ class Entries {
   const Selector* selector_ = nullptr;
   std::set<std::string> strangeArchs_;
   uint64_t badLines_ = 0;
-  bool finished_ = false;
+  bool finished_ = false, quiet_ = false;
 };
 
-/// The solutions for an entry. Keep one and ask it again, so that it need not allocate.
-class Answer {
- public:
-  /// Asks as the BLAS library would: not at all if it returns early, and again with Float if XFloat32 finds nothing.
-  void ask(const Selector& selector, const workload::Entry& entry) { ask(selector, entry, entry.query, entry.count); }
-  /// `count` is for a ranked query.
-  void ask(const Selector& selector, const workload::Entry& entry, Query query, size_t count);
-
-  [[nodiscard]] Query query() const { return query_; }
-  [[nodiscard]] std::span<const Solution> solutions() const { return {room_.data(), found_}; }
-  [[nodiscard]] Solution first() const { return found_ != 0 ? room_[0] : Solution{}; }
-  /// The problems that were asked last: the entry's, or their Float form.
-  [[nodiscard]] std::span<const Problem> problems() const { return problems_; }
-  [[nodiscard]] bool askedAsFloat() const { return !asFloat_.empty(); }
-
- private:
-  void run(const Selector& selector, size_t count);
-
-  Query query_ = Query::Best;
-  std::span<const Problem> problems_;
-  std::vector<Problem> asFloat_;
-  std::vector<Solution> room_;
-  size_t found_ = 0;
-};
+using analysis::Answer;
 
 }  // namespace predjit::tools

@@ -30,6 +30,8 @@ class ProblemBuilder {
   /// `field` must be one of problemSchema().
   void setBits(const Field& field, uint64_t bits);
   [[nodiscard]] bool has(const Field& field) const { return given_[field.offset]; }
+  /// The fields as they have been set, with none filled.
+  [[nodiscard]] const Problem& given() const { return problem_; }
 
   /// Throws if a transpose, a size or a type is missing.
   [[nodiscard]] Problem finish() const;

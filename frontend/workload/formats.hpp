@@ -44,6 +44,11 @@ struct Reading {
   void recordIndex(std::optional<Blas> blas);
 };
 
+/// Or a comment. A row may start with a spreadsheet's error, which is none.
+bool isBlank(std::string_view line);
+/// If `line`, which is part of the current one, is hipBLASLt's `Git Version:`.
+std::optional<GitVersion> gitVersionIn(const Reading& reading, std::string_view line);
+
 /// The cells of a line of CSV, without their quotes and spaces.
 void splitCells(std::string_view line, char separator, std::vector<std::string_view>& cells);
 /// The first of the characters that may separate cells, or 0.
