@@ -25,6 +25,8 @@ class FunctionEmitter {
   void operator()(const Body& body) {
     if constexpr (std::is_same_v<Body, Single>) {
       b_.CreateRet(exprs_.emitBits(body.expr));
+    } else if constexpr (std::is_same_v<Body, Router>) {
+      b_.CreateRet(route(body));
     } else {
       emit(body);
       b_.CreateRet(b_.getInt64(0));
@@ -47,7 +49,7 @@ class FunctionEmitter {
     });
   }
 
-  void emit(const Router& router) {
+  Val route(const Router& router) {
     llvm::Type* set = router.words == 1 ? static_cast<llvm::Type*>(b_.getInt64Ty())
                                         : llvm::FixedVectorType::get(b_.getInt64Ty(), router.words);
     Val everything = llvm::Constant::getAllOnesValue(set), routes = everything;
@@ -60,13 +62,11 @@ class FunctionEmitter {
           b_.CreateAlignedLoad(set, b_.CreateInBoundsGEP(b_.getInt8Ty(), data_, offset), llvm::Align(8)), routes);
     }
     for (const Router::Test& test : router.tests) {
-      Val others = router.words == 1 ? static_cast<Val>(b_.getInt64(test.others[0]))
-                                     : llvm::ConstantDataVector::get(b_.getContext(), test.others);
-      Val passed = b_.CreateSExt(exprs_.emit(test.expr), b_.getInt64Ty());
-      if (router.words > 1) passed = b_.CreateVectorSplat(router.words, passed);
-      routes = b_.CreateAnd(b_.CreateOr(passed, others), routes);
+      routes = b_.CreateAnd(b_.CreateOr(b_.CreateSExt(exprs_.emit(test.expr), set), test.others), routes);
     }
+    if (router.words == 1) return routes;
     b_.CreateAlignedStore(routes, out_, llvm::Align(8));
+    return b_.CreateZExt(b_.CreateBitCast(b_.CreateIsNotNull(routes), b_.getIntNTy(router.words)), b_.getInt64Ty());
   }
 
   void emit(const Sieve& sieve) {

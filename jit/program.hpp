@@ -31,7 +31,8 @@ struct Batch {
   bool operator==(const Batch&) const = default;
 };
 
-/// Stores a set of routes, as `words` uint64_t: those that every lookup and every test lets through.
+/// Finds the routes that every lookup and every test lets through, as a set of `words` uint64_t, at most 64. It
+/// returns the set if that is one word. Otherwise it stores the set, and returns a bit for each word that is not 0.
 struct Router {
   /// Lets through the set at position min(value, last) of an array of sets, which is at `offset` in `data`.
   struct Lookup {
@@ -39,10 +40,10 @@ struct Router {
     uint32_t last, offset;
     bool operator==(const Lookup&) const = default;
   };
-  /// Lets everything through if it holds, and otherwise only `others`.
+  /// For a set of one word: lets everything through if it holds, and otherwise only `others`.
   struct Test {
     ir::ExprId expr;
-    std::vector<uint64_t> others;
+    uint64_t others;
     bool operator==(const Test&) const = default;
   };
   uint32_t words = 0;

@@ -16,9 +16,11 @@ using Ints = int32_t __attribute__((vector_size(kLanes * 4)));
 using Floats = float __attribute__((vector_size(kLanes * 4)));
 
 // A node is some vectors with a lane for each child: the groups that occur in it, its reference, and for each
-// dimension its low corner. Unless the children are points, their high corners follow. A node's reference is twice
-// its position, plus one if its children are points. A point's reference is its first entry.
+// dimension its low corner. Then come the children's high corners or, if they are points, the row of each one's first
+// entry. A node's reference is twice its position, plus one if its children are points. A point's reference is its
+// first entry, above two flags that spare reading the table's own arrays.
 constexpr int kGroups = 0, kReference = 1, kCorners = 2;
+constexpr uint32_t kMoreEntries = 1, kNextIsAsFast = 2, kFlagBits = 2;
 constexpr uint32_t kMaxWidth = 4;
 constexpr int kMaxDepth = 10;
 
@@ -27,7 +29,7 @@ constexpr uint32_t dimensionsFor(uint32_t width) { return width <= 3 ? 3 : 4; }
 
 struct Box {
   std::array<int32_t, kMaxWidth> low{}, high{};
-  uint32_t groups = 0, reference = 0;
+  uint32_t groups = 0, reference = 0, row = 0;
 };
 
 Box around(std::span<const Box> boxes) {
@@ -74,13 +76,14 @@ class TreeBuilder {
 
   Box store(std::span<const Box> children, bool arePoints) {
     const size_t start = lanes_.size();
-    lanes_.resize(start + kLanes * (kCorners + dimensions_ * (arePoints ? 1 : 2)));
+    lanes_.resize(start + kLanes * (kCorners + dimensions_ + (arePoints ? 1 : dimensions_)));
     for (size_t lane = 0; lane < children.size(); ++lane) {
       const auto set = [&](size_t vector, uint32_t value) {
         lanes_[start + vector * kLanes + lane] = static_cast<int32_t>(value);
       };
       set(kGroups, children[lane].groups);
       set(kReference, children[lane].reference);
+      if (arePoints) set(kCorners + dimensions_, children[lane].row);
       for (uint32_t d = 0; d < dimensions_; ++d) {
         set(kCorners + d, children[lane].low[d]);
         if (!arePoints) set(kCorners + dimensions_ + d, children[lane].high[d]);
@@ -100,29 +103,31 @@ class Nearest {
  public:
   Nearest(const Index& index, Key key, Judge& judge) : index_(index), key_(key), judge_(judge) {}
 
-  /// The first passing entry from `entry` on that has its key. That is the fastest.
-  [[nodiscard]] Solution firstPassing(uint32_t entry) const {
-    for (const Key point = index_.keyOf(entry);;) {
-      if (const Solution found = judge_.ask(index_.at(index_.rows)[entry], entry)) return found;
-      if (!sameKeyAt(++entry, point)) return {};
+  /// Returns whether any of the point's entries passes. It is no further than those before it that did.
+  [[gnu::always_inline]] bool offer(uint32_t reference, uint32_t row, Key point, double distance) {
+    const uint32_t first = reference >> kFlagBits;
+    Solution found = judge_.ask(row, first);
+    // The scan meets a point above the query fastest entry first. It meets one below slowest first, so it keeps the
+    // last of several fastest, and may stop before it gets to them.
+    const bool settled = (reference & kMoreEntries) == 0 || !keyBelow(point, key_, index_.width) ||
+                         (found && (reference & kNextIsAsFast) == 0 && Euclidean::bound(key_, point) < distance);
+    for (uint32_t entry = first + 1; !found && (reference & kMoreEntries) != 0 && sameKeyAt(entry, point); ++entry) {
+      found = judge_.ask(index_.at(index_.rows)[entry], entry);
     }
-  }
-
-  /// Returns whether the point is now the nearest, or as near.
-  bool offer(uint32_t entry, double distance) {
-    if (distance > distance_) return false;
-    const Solution found = firstPassing(entry);
     if (!found) return false;
     if (distance < distance_) count_ = 0;
     distance_ = distance;
-    found_ = found;
-    if (count_ < points_.size()) points_[count_] = entry;
+    settled_ = settled && count_ == 0 ? found : Solution{};
+    if (count_ < points_.size()) points_[count_] = first;
     ++count_;
     return true;
   }
 
-  Solution best() {
-    if (count_ == 0 || (count_ == 1 && !sameKeyAt(points_[0] + 1, index_.keyOf(points_[0])))) return found_;
+  [[nodiscard]] double distance() const { return distance_; }
+  Solution best() { return count_ == 0 || settled_ ? settled_ : replay(); }
+
+ private:
+  [[gnu::noinline]] Solution replay() {
     if (count_ > points_.size()) return nearestByScan(index_, key_, judge_);
     const auto points = std::span(points_).first(count_);
     std::ranges::sort(points);
@@ -138,7 +143,6 @@ class Nearest {
     return scan.best();
   }
 
- private:
   [[nodiscard]] bool sameKeyAt(uint32_t entry, Key point) const {
     return entry < index_.entries && sameKey(index_.keyOf(entry), point, index_.width);
   }
@@ -152,7 +156,7 @@ class Nearest {
   Key key_;
   Judge& judge_;
   double distance_ = DBL_MAX;
-  Solution found_;
+  Solution settled_;  // The answer, if it needs no replay.
   size_t count_ = 0;
   std::array<uint32_t, 8> points_;
 };
@@ -179,7 +183,7 @@ template <uint32_t kDimensions>
 }
 
 template <uint32_t kDimensions>
-[[gnu::always_inline]] inline void descend(const Index& index, Key key, int32_t live, Nearest& nearest) {
+[[gnu::always_inline]] inline void descend(const Index& index, Key key, Judge& judge, Nearest& nearest) {
   const auto* nodes = reinterpret_cast<const Ints*>(index.at(index.boxes));
   Ints query[kDimensions];
 #pragma GCC unroll 4
@@ -188,7 +192,8 @@ template <uint32_t kDimensions>
   Ints pending[kMaxDepth], bounds;
   uint32_t parents[kMaxDepth], current = index.rootBox;
   int depth = 0;
-  int32_t limit = kDone - 1;
+  // The nearest point often passes, so the judge is asked for the live groups only once one has failed.
+  int32_t limit = kDone - 1, live = -1;
   measure<kDimensions>(nodes + current / 2, (current & 1) != 0, query, live, bounds);
   for (;;) {
     Ints least = bounds;
@@ -197,8 +202,8 @@ template <uint32_t kDimensions>
     keepLess(least, __builtin_shufflevector(least, least, 1, 0, 3, 2, 5, 4, 7, 6));
     if (least[0] > limit) {
       if (depth-- == 0) return;
-      bounds = pending[depth];
       current = parents[depth];
+      bounds = pending[depth] | (((nodes[current / 2 + kGroups] & live) == 0) & kDone);
       continue;
     }
     bounds |= (bounds == least) & kDone;
@@ -213,20 +218,22 @@ template <uint32_t kDimensions>
     int64_t point[kDimensions];
     for (uint32_t d = 0; d < kDimensions; ++d) point[d] = child[(kCorners + d) * kLanes];
     const double distance = Euclidean::distance(key, point, kDimensions);
-    // The margin covers the rounding of the floats, so that nothing as near as this is ever pruned.
-    if (nearest.offer(child[kReference * kLanes], distance))
+    if (distance > nearest.distance()) continue;
+    if (nearest.offer(child[kReference * kLanes], child[(kCorners + kDimensions) * kLanes], point, distance)) {
+      if (distance == 0) return;
+      // The margin covers the rounding of the floats, so that nothing as near as this is ever pruned.
       limit = std::bit_cast<int32_t>(static_cast<float>(distance)) + 64;
+    } else if (live == -1) {
+      live = static_cast<int32_t>(judge.liveGroups());
+      bounds |= ((nodes[current / 2 + kGroups] & live) == 0) & kDone;
+    }
   }
 }
 
 [[gnu::always_inline]] inline Solution search(const Index& index, Key key, Judge& judge) {
   if (!fitsLane(key[0] | key[1] | key[2] | key[3])) return nearestByScan(index, key, judge);
   Nearest nearest(index, key, judge);
-  if (const uint32_t exact = findEntry(index, key); exact != kNoEntry) {
-    if (const Solution found = nearest.firstPassing(exact)) return found;
-  }
-  const auto live = static_cast<int32_t>(judge.liveGroups());
-  dimensionsFor(index.width) == 3 ? descend<3>(index, key, live, nearest) : descend<4>(index, key, live, nearest);
+  dimensionsFor(index.width) == 3 ? descend<3>(index, key, judge, nearest) : descend<4>(index, key, judge, nearest);
   return nearest.best();
 }
 
@@ -238,14 +245,18 @@ template <uint32_t kDimensions>
 
 }  // namespace
 
-void addBoxTree(IndexWriter& index, const SortedTable& table, std::span<const uint8_t> groups) {
+void addBoxTree(IndexWriter& index, const SortedTable& table, std::span<const double> speeds,
+                std::span<const uint8_t> groups) {
   if (table.size() == 0 || table.width > kMaxWidth || !std::ranges::all_of(table.keys, fitsLane)) return;
   std::vector<Box> points;
   for (uint32_t entry = 0; entry < table.size(); ++entry) {
     if (table.startsKey(entry)) {
-      Box& point = points.emplace_back(Box{.reference = entry});
+      Box& point = points.emplace_back(Box{.reference = entry << kFlagBits, .row = table.rows[entry]});
       std::ranges::copy(table.keyOf(entry), point.low.begin());
       point.high = point.low;
+    } else if (table.startsKey(entry - 1)) {
+      points.back().reference |=
+          kMoreEntries | (speeds.empty() || speeds[entry] == speeds[entry - 1] ? kNextIsAsFast : 0);
     }
     points.back().groups |= 1U << groups[table.rows[entry]];
   }

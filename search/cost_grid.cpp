@@ -27,10 +27,10 @@ Solution bestInCostGrid(const Index& index, Key key, Judge& judge) {
   Solution best;
   uint32_t first = 0;
   for (GridCursor cursor(index); !cursor.atEnd(); cursor.leaveN()) {
-    const std::span<const Run> cells = cursor.seek(key[0], key[1]);
+    const Run cells = cursor.seek(key[0], key[1]), last = index.at(index.runs)[cells.first + cells.count - 1];
     double least = DBL_MAX;
-    first = cells.front().first;
-    for (uint32_t entry = first; entry < cells.back().first + cells.back().count; ++entry) {
+    first = index.at(index.runs)[cells.first].first;
+    for (uint32_t entry = first; entry < last.first + last.count; ++entry) {
       const double cost = costGridDistance(key, index.keyOf(entry));
       if (const Solution found = cost < least ? judge.ask(index.at(index.rows)[entry], entry) : Solution{}) {
         best = found;

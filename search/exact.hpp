@@ -13,8 +13,12 @@ inline uint64_t hashOfKey(Key key, uint32_t width) {
   return (hash ^ hash >> 32) * 0xff51afd7ed558ccd;
 }
 
-// A slot is 0 if free. Otherwise it has the entry plus one above a byte of the hash, which spares reading most keys.
-constexpr uint32_t tagOfHash(uint64_t hash) { return hash >> 24 & 0xff; }
+// Most queries miss. The filter has a word for every 16 slots of the table, in which each key sets two bits, so a miss
+// nearly always ends there, in memory small enough to stay cached.
+inline constexpr int kSlotsPerFilterWordLog2 = 4;
+constexpr uint64_t filterBitsOf(uint64_t hash) {
+  return uint64_t{1} << (hash >> 20 & 63) | uint64_t{1} << (hash >> 26 & 63);
+}
 
 inline bool sameKey(Key a, Key b, uint32_t width) {
   int64_t differences = 0;
@@ -23,18 +27,19 @@ inline bool sameKey(Key a, Key b, uint32_t width) {
 }
 
 /// The first entry with `key`, or kNoEntry.
-inline uint32_t findEntry(const Index& index, Key key) {
+[[gnu::always_inline]] inline uint32_t findEntry(const Index& index, Key key) {
   const uint64_t hash = hashOfKey(key, index.width);
-  for (const uint32_t* slot = index.at(index.hash) + (hash >> index.hashShift); *slot != 0; ++slot) {
-    const uint32_t entry = (*slot >> 8) - 1;
-    if ((*slot & 0xff) == tagOfHash(hash) && sameKey(index.keyOf(entry), key, index.width)) return entry;
+  const uint64_t home = hash >> index.hashShift;
+  if ((filterBitsOf(hash) & ~index.at(index.filter)[home >> kSlotsPerFilterWordLog2]) != 0) return kNoEntry;
+  for (const uint32_t* slot = index.at(index.hash) + home; *slot != kNoEntry; ++slot) {
+    if (sameKey(index.keyOf(*slot), key, index.width)) return *slot;
   }
   return kNoEntry;
 }
 
 /// Upstream tries the first entry with the key, and no other.
 template <class AnyJudge>
-Solution exactMatch(const Index& index, Key key, AnyJudge& judge) {
+[[gnu::always_inline]] inline Solution exactMatch(const Index& index, Key key, AnyJudge& judge) {
   const uint32_t entry = findEntry(index, key);
   return entry == kNoEntry ? Solution{} : judge.ask(index.at(index.rows)[entry], entry);
 }

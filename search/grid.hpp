@@ -2,48 +2,80 @@
 // them.
 #pragma once
 
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
+#include <algorithm>
+
 #include "search/index.hpp"
 
 namespace predjit::search {
 
-/// The first of `count` items, which is not 0, whose key is at least `wanted`; or else the last. It does not branch
-/// on the keys.
-template <class Item, class KeyOf>
-const Item* ceilingOrLast(const Item* first, uint32_t count, int64_t wanted, KeyOf keyOf) {
-  while (count > 1) {
-    const uint32_t half = count / 2;
-    first += keyOf(first[half - 1]) < wanted ? half : 0;
-    count -= half;
+/// The steps that are compared at once. That many can be read from any position.
+inline constexpr uint32_t kStepsAtOnce = 16;
+
+constexpr bool fitsStep(int64_t value) { return value > INT32_MIN && value <= INT32_MAX; }
+
+/// The first position of `range`, which is not empty, whose step is at least `wanted`; or else its last. It does not
+/// branch on the steps, as no processor could predict that.
+[[gnu::always_inline]] inline uint32_t ceilingStep(const int32_t* steps, Run range, int32_t wanted) {
+#if defined(__SSE2__)
+  constexpr uint32_t kFew = kStepsAtOnce;
+#else
+  constexpr uint32_t kFew = 1;
+#endif
+  while (range.count > kFew) {
+    const uint32_t half = range.count / 2;
+    range.first += half & (0U - static_cast<uint32_t>(steps[range.first + half - 1] < wanted));
+    range.count -= half;
   }
-  return first;
+#if defined(__SSE2__)
+  const auto reached = [&](int i) {
+    return _mm_cmpgt_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(steps + range.first) + i),
+                           _mm_set1_epi32(wanted - 1));
+  };
+  const unsigned bits = _mm_movemask_epi8(
+      _mm_packs_epi16(_mm_packs_epi32(reached(0), reached(1)), _mm_packs_epi32(reached(2), reached(3))));
+  range.first += __builtin_ctz(bits | 1U << (range.count - 1));
+#endif
+  return range.first;
 }
 
-inline const Run* ceilingRun(const Run* first, uint32_t count, int64_t wanted) {
-  return ceilingOrLast(first, count, wanted, [](const Run& run) { return run.key; });
+/// The same on the unclamped keys.
+uint32_t ceilingWide(const Index& index, Run range, int64_t wanted);
+
+[[gnu::always_inline]] inline uint32_t ceilingRun(const Index& index, Run range, int64_t wanted) {
+  if (range.count == 1) return range.first;
+  return fitsStep(wanted) ? ceilingStep(index.at(index.steps), range, static_cast<int32_t>(wanted))
+                          : ceilingWide(index, range, wanted);
 }
 
 class GridCursor {
  public:
-  explicit GridCursor(const Index& index)
-      : runs_(index.at(index.runs)), end_(runs_ + index.topRuns), m_(runs_), n_(end_) {}
+  explicit GridCursor(const Index& index) : index_(index) {}
 
-  [[nodiscard]] bool atEnd() const { return m_ == end_; }
+  [[nodiscard]] bool atEnd() const { return m_ == index_.topRuns; }
 
   /// Moves on to the least m that is not below the query's, and within it likewise for n. Returns that n's cells.
-  std::span<const Run> seek(int64_t m, int64_t n) {
-    if (m_->key < m) m_ = ceilingRun(m_, end_ - m_, m);
-    n_ = std::max(n_, runs_ + m_->first);
-    if (n_->key < n) n_ = ceilingRun(n_, runs_ + m_->first + m_->count - n_, n);
-    return {runs_ + n_->first, n_->count};
+  [[gnu::always_inline]] Run seek(int64_t m, int64_t n) {
+    if (m_ == 0 || index_.at(index_.wideSteps)[m_] < m) m_ = ceilingRun(index_, {m_, index_.topRuns - m_}, m);
+    const Run ns = index_.at(index_.runs)[m_];
+    nEnd_ = ns.first + ns.count;
+    if (n_ <= ns.first || index_.at(index_.wideSteps)[n_] < n) {
+      n_ = std::max(n_, ns.first);
+      n_ = ceilingRun(index_, {n_, nEnd_ - n_}, n);
+    }
+    return index_.cellOffset != 0 ? Run{n_ + index_.cellOffset, 1} : index_.at(index_.runs)[n_];
   }
 
+  void restart() { m_ = n_ = 0; }
   void leaveM() { ++m_; }
-  void leaveN() {
-    if (++n_ == runs_ + m_->first + m_->count) ++m_;
-  }
+  void leaveN() { m_ += ++n_ == nEnd_ ? 1 : 0; }
 
  private:
-  const Run *runs_, *end_, *m_, *n_;
+  const Index& index_;
+  uint32_t m_ = 0, n_ = 0, nEnd_ = 0;
 };
 
 inline constexpr uint32_t kGridBlock = 16;

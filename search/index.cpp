@@ -49,8 +49,8 @@ void addEntries(IndexWriter& index, const ir::Node& node, std::span<const uint8_
 
   const bool fast = !groups.empty(), exact = node.search == Search::Equality || node.search == Search::Granularity;
   if (node.search == Search::StepGrid || node.search == Search::CostGrid) addGrid(index, table);
-  if (exact || (fast && node.search == Search::Euclidean)) addKeyHash(index, table);
-  if (fast && node.search == Search::Euclidean) addBoxTree(index, table, groups);
+  if (exact) addKeyHash(index, table);
+  if (fast && node.search == Search::Euclidean) addBoxTree(index, table, speeds, groups);
   if (node.search != Search::StepGrid) {
     index.header.rows = index.add(table.rows);
     index.header.keys = index.add(table.keys, Blob::kAlignment);

@@ -10,15 +10,11 @@
 
 namespace predjit::search {
 
-/// Entries that agree in a key and in all keys before it. `first` and `count` refer to the next level.
+/// A grid has four levels: the runs of entries that agree in one, two and three keys, and the entries.
 struct Run {
-  int64_t key;
-  uint32_t first, count;
+  uint32_t first, count;  ///< In the next level.
 };
-
-/// The last level of a grid.
 struct GridEntry {
-  int64_t k;
   uint32_t row;
   uint32_t nextOfRow;  ///< The next entry that has the same row, or UINT32_MAX.
 };
@@ -28,12 +24,17 @@ struct Index : BlobHeader {
   uint32_t kind = 0;  ///< An ir::Search.
   uint32_t width = 0, entries = 0, rowCount = 0;
 
-  Ref<Run> runs;  ///< Of the first key; those of the second and third follow.
-  uint32_t topRuns = 0;
+  Ref<Run> runs;  ///< The three levels, one after another.
+  uint32_t topRuns = 0, runCount = 0;
+  uint32_t cellOffset = 0;  ///< If each run of the second level has one of the third, the distance to it.
+  Ref<int32_t> steps;       ///< Each run's key, clamped; then for each entry, the greatest k that it is nearest to.
+  Ref<int64_t> wideSteps;   ///< Each run's key; then each entry's k.
+  uint32_t entriesHaveSteps = 0;
   Ref<GridEntry> grid;
   Ref<uint32_t> gridBlocks;  ///< The greatest `nextOfRow` in each block of entries.
 
-  Ref<uint32_t> hash;  ///< Finds the first entry with a key.
+  Ref<uint64_t> filter;  ///< Rules out most keys that no entry has.
+  Ref<uint32_t> hash;    ///< Finds the first entry with a key.
   uint32_t hashShift = 0;
   Ref<int64_t> keys;
   Ref<uint32_t> rows;

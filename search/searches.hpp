@@ -26,7 +26,8 @@ struct SortedTable {
 
 void addKeyHash(IndexWriter& index, const SortedTable& table);
 void addGrid(IndexWriter& index, const SortedTable& table);
-void addBoxTree(IndexWriter& index, const SortedTable& table, std::span<const uint8_t> groups);
+void addBoxTree(IndexWriter& index, const SortedTable& table, std::span<const double> speeds,
+                std::span<const uint8_t> groups);
 
 Solution nearestByScan(const Index& index, Key key, Judge& judge);
 Solution nearestByTree(const Index& index, Key key, Judge& judge);

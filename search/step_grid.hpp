@@ -13,18 +13,19 @@ inline double gapInK(int64_t query, int64_t entry) {
   return std::abs(static_cast<double>(query) - static_cast<double>(entry));
 }
 
-/// Asks a cell's entries, nearest first and of equally near ones the last first, until one passes.
+/// Asks a cell's entries but `asked`, nearest first and of equally near ones the last first, until one passes.
 template <class AnyJudge>
-Solution bestInCell(const Index& index, const Run& cell, int64_t k, AnyJudge& judge) {
-  const GridEntry* entries = index.at(index.grid);
-  const auto gap = [&](uint32_t entry) { return gapInK(k, entries[entry].k); };
-  const auto ask = [&](uint32_t entry) { return judge.ask(entries[entry].row, entry); };
-  if (cell.count == 1) return ask(cell.first);
+[[gnu::noinline]] Solution nextInCell(const Index& index, Run cell, int64_t k, uint32_t asked, AnyJudge& judge) {
+  const auto gap = [&, ks = index.at(index.wideSteps) + index.runCount](uint32_t entry) {
+    return gapInK(k, ks[entry]);
+  };
+  const auto ask = [&](uint32_t entry) {
+    return entry == asked ? Solution{} : judge.ask(index.at(index.grid)[entry].row, entry);
+  };
 
   // The entries from `low` up to `high` have been asked.
   const uint32_t end = cell.first + cell.count;
-  uint32_t high =
-      ceilingOrLast(entries + cell.first, cell.count, k, [](const GridEntry& entry) { return entry.k; }) - entries;
+  uint32_t high = ceilingWide(index, {index.runCount + cell.first, cell.count}, k) - index.runCount;
   for (uint32_t low = high; low > cell.first || high < end;) {
     if (high == end || (low > cell.first && gap(low - 1) < gap(high))) {
       if (const Solution found = ask(--low)) return found;
@@ -41,11 +42,26 @@ Solution bestInCell(const Index& index, const Run& cell, int64_t k, AnyJudge& ju
 }
 
 template <class AnyJudge>
-uint32_t rankInStepGrid(const Index& index, Key key, AnyJudge& judge, std::span<Solution> out) {
+[[gnu::always_inline]] inline Solution bestInCell(const Index& index, Run cell, int64_t k, AnyJudge& judge) {
+  uint32_t nearest = cell.first;
+  if (cell.count > 1) {
+    if (index.entriesHaveSteps == 0 || !fitsStep(k)) return nextInCell(index, cell, k, kNoEntry, judge);
+    nearest = ceilingStep(index.at(index.steps) + index.runCount, cell, static_cast<int32_t>(k));
+  }
+  const Solution found = judge.ask(index.at(index.grid)[nearest].row, nearest);
+  return found || cell.count == 1 ? found : nextInCell(index, cell, k, nearest, judge);
+}
+
+template <class AnyJudge>
+[[gnu::always_inline]] inline uint32_t rankInStepGrid(const Index& index, Key key, AnyJudge& judge,
+                                                      std::span<Solution> out) {
   if (index.entries == 0) return 0;
   uint32_t count = 0;
   const auto add = [&](Solution found) {
-    if (found && std::find(out.data(), out.data() + count, found) == out.data() + count) out[count++] = found;
+    bool fresh = static_cast<bool>(found);
+    for (uint32_t i = 0; i < count; ++i) fresh &= std::bit_cast<uint64_t>(out[i]) != std::bit_cast<uint64_t>(found);
+    out[count] = found;
+    count += fresh ? 1 : 0;
     return count < out.size();
   };
 
@@ -57,18 +73,19 @@ uint32_t rankInStepGrid(const Index& index, Key key, AnyJudge& judge, std::span<
   GridCursor cursor(index);
   uint32_t last = 0;
   for (;;) {
-    const std::span<const Run> cells = cursor.seek(m, n);
-    const Run& cell = *ceilingRun(cells.data(), cells.size(), third);
+    const uint32_t cellId = ceilingRun(index, cursor.seek(m, n), third);
+    const Run cell = index.at(index.runs)[cellId];
     const Solution found = bestInCell(index, cell, k, judge);
 
     // After the first cell, the batch is folded into the larger side. If that cell was not made for batches, the walk
     // starts again, and then moves only along n. With no winner, upstream looks at the table's first entry.
     if (third != 1 && index.width > 3) {
-      int64_t& side = m > n ? m : n;
-      side = static_cast<int64_t>(static_cast<uint64_t>(side) * static_cast<uint64_t>(third));
+      const auto folded = static_cast<int64_t>(static_cast<uint64_t>(std::max(m, n)) * static_cast<uint64_t>(third));
+      m > n ? m = folded : n = folded;
       third = 1;
-      if ((found ? cell.key : GridCursor(index).seek(INT64_MIN, INT64_MIN)[0].key) == 1) {
-        cursor = GridCursor(index);
+      const uint32_t firstCell = index.at(index.runs)[index.topRuns].first;
+      if (index.at(index.steps)[found ? cellId : firstCell] == 1) {
+        cursor.restart();
         width = 1;
         continue;
       }

@@ -18,7 +18,7 @@ inline constexpr uint32_t kNoFunction = UINT32_MAX;
 
 // Scratch space is on the stack. A file with more routes stays interpreted; a table with more classes or leaves has no
 // sieve.
-inline constexpr uint32_t kMaxRouteWords = 128;
+inline constexpr uint32_t kMaxRouteWords = 64;
 inline constexpr uint32_t kMaxClasses = 4096;
 inline constexpr uint32_t kMaxLeafWords = 64;
 
@@ -41,8 +41,8 @@ struct TablePlan : search::BlobHeader {
 
   Ref<search::Index> index;     ///< None for a listing.
   uint32_t keys = kNoFunction;  ///< A jit::Several; or none, if the keys are at most four 64-bit fields.
-  uint32_t keyCount = 0;
   uint32_t keyOffsets[4] = {};
+  int8_t keyMasks[4] = {};  ///< -1 for a key that is a field, and otherwise 0.
 
   uint32_t sieve = kNoFunction;  ///< A jit::Sieve over `columns`, of the table's distinct leaves.
   Ref<std::byte> columns;

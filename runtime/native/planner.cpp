@@ -123,12 +123,13 @@ class Planner {
       return pool_[key].op == ir::Op::Load && pool_[key].location().space == ir::Space::Subject &&
              sizeOf(pool_[key].location().storage) == 8;
     };
-    table.keyCount = node.keys.size();
-    if (node.keys.size() > std::size(table.keyOffsets) || !std::ranges::all_of(node.keys, isField)) {
+    if (node.keys.empty() || node.keys.size() > std::size(table.keyOffsets) ||
+        !std::ranges::all_of(node.keys, isField)) {
       table.keys = addFunction(program_, "keys", jit::Several{node.keys});
       return;
     }
     std::ranges::transform(node.keys, table.keyOffsets, [&](ExprId key) { return pool_[key].location().offset; });
+    std::fill_n(table.keyMasks, node.keys.size(), -1);
   }
 
   // The view is a root over lists, and a solution that is in none of them accepts nothing.

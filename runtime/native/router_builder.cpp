@@ -13,8 +13,6 @@ using RouteSet = std::vector<uint64_t>;
 
 // Below this, the routes' tests are few enough to make one by one.
 constexpr size_t kRoutesForLookups = 6;
-// Each test carries a route set in the code.
-constexpr size_t kMaxTestWords = 1 << 15;
 
 struct Leaf {
   ExprId test;
@@ -34,11 +32,17 @@ std::optional<ExprId> soleByte(const ir::Pool& pool, ExprId test) {
   return field;
 }
 
+jit::Router::Lookup lookupOf(ExprId value, const std::vector<RouteSet>& sets, std::vector<uint64_t>& data) {
+  const auto offset = static_cast<uint32_t>(data.size() * sizeof(uint64_t));
+  for (const RouteSet& set : sets) data.insert(data.end(), set.begin(), set.end());
+  return {value, static_cast<uint32_t>(sets.size() - 1), offset};
+}
+
 jit::Router::Lookup addLookup(const ir::Pool& pool, ExprId field, const std::vector<const Leaf*>& leaves,
-                              std::vector<uint64_t>& data) {
+                              const RouteSet& all, std::vector<uint64_t>& data) {
   const ir::Location at = pool[field].location();
   std::vector<uint8_t> subject(at.offset + 1);
-  std::vector<RouteSet> sets(at.storage == Storage::Bool ? 2 : 256, RouteSet(leaves[0]->others.size(), ~uint64_t{0}));
+  std::vector<RouteSet> sets(at.storage == Storage::Bool ? 2 : 256, all);
   for (size_t value = 0; value < sets.size(); ++value) {
     subject.back() = value;
     ir::Evaluator evaluator(pool, subject.data());
@@ -48,17 +52,18 @@ jit::Router::Lookup addLookup(const ir::Pool& pool, ExprId field, const std::vec
     }
   }
   while (sets.size() > 1 && sets.back() == sets.end()[-2]) sets.pop_back();
-  const auto offset = static_cast<uint32_t>(data.size() * sizeof(uint64_t));
-  for (const RouteSet& set : sets) data.insert(data.end(), set.begin(), set.end());
-  return {field, static_cast<uint32_t>(sets.size() - 1), offset};
+  return lookupOf(field, sets, data);
 }
 
 }  // namespace
 
 jit::Router buildRouter(ir::Pool& pool, std::span<const ExprId> conditions, std::vector<uint64_t>& data) {
-  // Whole vectors.
+  // Sets are whole vectors, and have no bits past the last route.
   const size_t words = std::max<size_t>((conditions.size() + 63) / 64, 1);
   jit::Router router{.words = static_cast<uint32_t>(words <= 2 ? words : (words + 3) / 4 * 4)};
+
+  RouteSet all(router.words);
+  for (size_t route = 0; route < conditions.size(); ++route) all[route / 64] |= uint64_t{1} << route % 64;
 
   std::vector<Leaf> leaves;
   ir::IdMap<size_t> positions;
@@ -66,7 +71,7 @@ jit::Router buildRouter(ir::Pool& pool, std::span<const ExprId> conditions, std:
     for (const ExprId test : pool.conjuncts(conditions[route])) {
       if (positions.find(test) == nullptr) {
         positions.set(test, leaves.size());
-        leaves.push_back({test, RouteSet(router.words, ~uint64_t{0})});
+        leaves.push_back({test, all});
       }
       leaves[*positions.find(test)].others[route / 64] &= ~(uint64_t{1} << route % 64);
     }
@@ -81,16 +86,22 @@ jit::Router buildRouter(ir::Pool& pool, std::span<const ExprId> conditions, std:
   }
   for (const auto& [field, tests] : byField) {
     if (tests.size() > 1) {
-      router.lookups.push_back(addLookup(pool, field, tests, data));
+      router.lookups.push_back(addLookup(pool, field, tests, all, data));
     } else {
       byRoutes[tests[0]->others].push_back(tests[0]->test);
     }
   }
-  limits::check(byRoutes.size() * router.words, kMaxTestWords, "words of route sets in a file that is to be compiled");
   for (auto& [others, tests] : byRoutes) {
     std::ranges::stable_sort(tests, {}, [&](ExprId test) { return pool[test].weight; });
-    router.tests.push_back({pool.junction(ir::Op::And, tests), others});
+    const ExprId test = pool.junction(ir::Op::And, tests);
+    if (router.words == 1) {
+      router.tests.push_back({test, others[0]});
+    } else {
+      router.lookups.push_back(lookupOf(test, {others, all}, data));
+    }
   }
+  if (router.lookups.empty() && router.words > 1) router.lookups.push_back(lookupOf(ir::kFalse, {all}, data));
+  if (router.lookups.empty()) router.tests.push_back({ir::kFalse, all[0]});
   return router;
 }
 

@@ -1,13 +1,17 @@
 #include "runtime/native/walker.hpp"
 
+#include "ir/arithmetic.hpp"
 #include "runtime/dispatcher.hpp"
 #include "search/exact.hpp"
+#include "search/searches.hpp"
 #include "search/step_grid.hpp"
 
 namespace predjit::runtime {
 namespace {
 
-// One query in one file. The constructor leaves `open` as the router wrote it: bits past the last route mean nothing.
+constexpr uint32_t kFewRoutes = 4;
+
+// One query in one file.
 struct Walk {
   Walk(Dispatcher& dispatcher, const Plan& plan, uint32_t file, const Request& request)
       : dispatcher(dispatcher),
@@ -15,20 +19,29 @@ struct Walk {
         functions(plan.functions),
         context(&dispatcher.context(request.query)),
         file(file) {
-    functions[0](request.subject, context, data.at(data.routerData), open);
+    openWords = functions[0](request.subject, context, data.at(data.routerData), open);
+    if (data.routeCount <= 64) open[0] = std::exchange(openWords, 1);
   }
 
   // Calls `visit` on each open route of the range until it returns false.
   template <class Visit>
   [[gnu::always_inline]] void forEachOpen(RouteRange range, Visit visit) const {
-    for (uint32_t base = range.begin / 64 * 64; base < range.end; base += 64) {
-      uint64_t bits = open[base / 64];
-      if (base < range.begin) bits &= ~uint64_t{0} << range.begin % 64;
-      for (; bits != 0; bits &= bits - 1) {
-        const uint32_t route = base + std::countr_zero(bits);
-        if (route >= range.end || !visit(data.at(data.routes)[route])) return;
-      }
+    const Route* routes = data.at(data.routes);
+    for (uint32_t route = next(range.begin); route < range.end; route = next(route + 1)) {
+      if ((open[route / 64] >> route % 64 & 1) != 0 && !visit(routes[route])) return;
     }
+  }
+
+  // The next route that may be open. A child's few routes are nearly always open, and if each is simply tried, the
+  // processor starts on its table without waiting for the router.
+  [[nodiscard]] [[gnu::always_inline]] uint32_t next(uint32_t route) const {
+    if (data.routeCount <= kFewRoutes || route >= data.routeCount) return route;
+    const uint32_t word = route / 64;
+    const uint64_t rest = open[word] & ~uint64_t{0} << route % 64;
+    const uint64_t words = (openWords & ~uint64_t{1} << word) | uint64_t{rest != 0} << word;
+    if (words == 0) return UINT32_MAX;
+    const uint32_t found = __builtin_ctzll(words);
+    return found * 64 + __builtin_ctzll(open[found] & ~uint64_t{0} << (route % 64 & (0U - uint32_t{found == word})));
   }
 
   [[nodiscard]] const TablePlan& table(const Route& route) const { return *data.at(Ref<TablePlan>{route.target}); }
@@ -39,6 +52,7 @@ struct Walk {
   const jit::Entry* functions;
   const void* context;
   uint32_t file;
+  uint64_t openWords;
   uint64_t open[kMaxRouteWords];
 };
 
@@ -71,7 +85,7 @@ class Classes {
       ClassBlock live = *sets++;
       for (uint32_t word = 0; word < table_.leafWords; ++word, sets += 64) {
         for (uint64_t bits = failed[word] & table_.at(table_.leaves)[word]; bits != 0; bits &= bits - 1)
-          live &= sets[std::countr_zero(bits)];
+          live &= sets[__builtin_ctzll(bits)];
       }
       std::memcpy(live_ + block * (kClassesInBlock / 32), &live, sizeof live);
       any |= live;
@@ -88,7 +102,7 @@ class Classes {
   uint32_t live_[kMaxClasses / 32];
 };
 
-uint32_t rankRange(const Walk& walk, RouteRange range, const Request& request, std::span<Solution> out);
+uint32_t rankSubLibrary(const Walk& walk, const Member& member, const Request& request, std::span<Solution> out);
 
 // Most searches end on the first row that they ask, so the sieve waits until some rows have failed.
 class TableJudge final : public search::Judge {
@@ -114,8 +128,7 @@ class TableJudge final : public search::Judge {
   [[gnu::noinline]] Solution askUnusual(Member member) {
     Solution found;
     if (member.index < 0) {
-      return classes_.passes(member.classId) &&
-                     rankRange(walk_, walk_.subLibrary(member), request_.forBest(), {&found, 1}) != 0
+      return classes_.passes(member.classId) && rankSubLibrary(walk_, member, request_.forBest(), {&found, 1}) != 0
                  ? found
                  : Solution{};
     }
@@ -136,23 +149,29 @@ class TableJudge final : public search::Judge {
 [[gnu::always_inline]] inline uint32_t rankTable(const Walk& walk, const TablePlan& table, const Request& request,
                                                  std::span<Solution> out) {
   int64_t key[limits::kTableKeys];
-  for (uint32_t i = 0; i < std::size(table.keyOffsets); ++i) {
-    key[i] = 0;
-    if (i < table.keyCount && table.keys == kNoFunction)
-      std::memcpy(&key[i], static_cast<const char*>(request.subject) + table.keyOffsets[i], sizeof key[i]);
+  if (table.keys == kNoFunction) [[likely]] {
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < std::size(table.keyOffsets); ++i) {
+      key[i] =
+          static_cast<int64_t>(ir::loadField(request.subject, Storage::I64, table.keyOffsets[i])) & table.keyMasks[i];
+    }
+  } else {
+    std::fill_n(key, std::size(table.keyOffsets), 0);
+    walk.functions[table.keys](request.subject, walk.context, nullptr, key);
   }
-  if (table.keys != kNoFunction) walk.functions[table.keys](request.subject, walk.context, nullptr, key);
 
   const search::Index& index = *table.at(table.index);
   TableJudge judge(walk, table, request);
   if (index.search() == ir::Search::StepGrid) return search::rankInStepGrid(index, key, judge, out);
   if (index.search() == ir::Search::Equality) return (out[0] = search::exactMatch(index, key, judge)) ? 1 : 0;
+  if (index.boxes) return (out[0] = search::nearestByTree(index, key, judge)) ? 1 : 0;
   return search::rank(index, key, judge, out);
 }
 
-uint32_t rankRange(const Walk& walk, RouteRange range, const Request& request, std::span<Solution> out) {
+[[gnu::always_inline]] inline uint32_t rankRange(const Walk& walk, RouteRange range, const Request& request,
+                                                 std::span<Solution> out) {
   uint32_t count = 0;
-  walk.forEachOpen(range, [&](const Route& route) {
+  walk.forEachOpen(range, [&](const Route& route) __attribute__((always_inline)) {
     switch (route.kind) {
       case Route::Kind::Table: count += rankTable(walk, walk.table(route), request, out.subspan(count)); break;
       case Route::Kind::Child: count += walk.dispatcher.rankChild(route.target, request, out.subspan(count)); break;
@@ -161,6 +180,10 @@ uint32_t rankRange(const Walk& walk, RouteRange range, const Request& request, s
     return count < out.size();
   });
   return count;
+}
+
+uint32_t rankSubLibrary(const Walk& walk, const Member& member, const Request& request, std::span<Solution> out) {
+  return rankRange(walk, walk.subLibrary(member), request, out);
 }
 
 void listRange(const Walk& walk, RouteRange range, const Request& request, Listing& listing);
