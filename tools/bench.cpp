@@ -2,14 +2,11 @@
 // do, at the same points and on the same samples of the cases, so that the two can be divided.
 #include <fstream>
 
-#include "frontend/format/document.hpp"
-#include "frontend/gemm/device.hpp"
-#include "frontend/gemm/problem_builder.hpp"
 #include "ir/strings.hpp"
 #include "tools/output.hpp"
-#include "tools/session.hpp"
 #include "tools/subcommands.hpp"
 #include "tools/timing.hpp"
+#include "tools/workload_options.hpp"
 
 namespace predjit::tools {
 namespace {
@@ -32,7 +29,7 @@ class Bench {
  public:
   void declare(const Command& command) {
     command.required("library", library_, "A master file, its folder, or a bundle");
-    command.required("cases", cases_, "A case file");
+    workload_.declare(command);
     command.choice("--format", format_, {"table", "json"}, "How to print the figures");
     settings_.declareEngine(command);
     settings_.declare(command);
@@ -41,10 +38,19 @@ class Bench {
   int run() {
     settings_.verifiesBundles = false;  // What is timed is how a dispatcher opens one.
     Session session(library_, settings_);
-    timeLoading(session);
+    const auto start = Clock::now();
+    const Library& library = session.library();
+    const double opening = nanosecondsSince(start);
+
     std::vector<Case> cases;
-    read(SIZE_MAX, [&](const Device& device, const Problem& problem) { cases.push_back({&session.selector(device), problem}); });
-    lite_ = cases[0].selector->library().isTensileLite();
+    Entries entries(workload_, session, settings_);
+    entries.printsAtEnd();
+    while (const workload::Entry* entry = entries.next()) {
+      if (cases.empty()) timeLoading(library, opening, *entry);
+      cases.push_back({&entries.selector(), entry->problem()});
+    }
+    if (cases.empty()) throw Error("no-problems", "there is nothing to time");
+    lite_ = library.isTensileLite();
     found_.resize(1 << 17);
     timeQueries(cases);
     add("warm_rss_mb", memory("VmRSS"));
@@ -54,28 +60,19 @@ class Bench {
   }
 
  private:
-  void read(size_t limit, const std::function<void(const Device&, const Problem&)>& take) const {
-    std::ifstream in(cases_);
-    for (std::string line; limit-- > 0 && std::getline(in, line);) {
-      frontend::forEachJsonLine(cases_, line, [&](const Value& v) { take(frontend::deviceFrom(v.at("hardware")), frontend::problemFrom(v.at("problem"))); });
-    }
-  }
-
   void add(const char* key, Value value) { figures_.emplace_back(key, std::move(value)); }
 
-  // Only the first case is in memory meanwhile.
-  void timeLoading(Session& session) {
-    read(1, [&](const Device& device, const Problem& problem) {
-      const auto start = Clock::now();
-      const auto milliseconds = [&] { return std::round(nanosecondsSince(start) / 1e3) / 1e3; };
-      const Selector& selector = session.selector(device);
-      add("load_ms", milliseconds());
-      keep(selector.pick(problem).index);
-      add("first_select_ms", milliseconds());
-      selector.library().loadAll();
-      add("load_all_ms", milliseconds());
-      add("peak_rss_mb", memory("VmHWM"));
-    });
+  // The clock stood still while the first case was read, which needs the open library. No other case is in memory yet.
+  void timeLoading(const Library& library, double opening, const workload::Entry& first) {
+    const auto start = Clock::now();
+    const auto milliseconds = [&] { return std::round((opening + nanosecondsSince(start)) / 1e3) / 1e3; };
+    const Selector selector(library, first.device, settings_.options);
+    add("load_ms", milliseconds());
+    keep(selector.pick(first.problem()).index);
+    add("first_select_ms", milliseconds());
+    library.loadAll();
+    add("load_all_ms", milliseconds());
+    add("peak_rss_mb", memory("VmHWM"));
   }
 
   static std::vector<Case> everyNth(const std::vector<Case>& cases, size_t step) {
@@ -92,17 +89,22 @@ class Bench {
 
   void timeQueries(const std::vector<Case>& cases) {
     const auto top = [&](size_t count) {
-      return timed(cases, Query::Top, [out = std::span(found_).first(count)](const Selector& selector, const Problem& problem) { return selector.top(problem, out); });
+      return timed(cases, Query::Top,
+                   [out = std::span(found_).first(count)](const Selector& selector, const Problem& problem) {
+                     return selector.top(problem, out);
+                   });
     };
-    add("best", timed(cases, Query::Best, [](const Selector& selector, const Problem& problem) { return selector.best(problem).index; }));
+    add("best", timed(cases, Query::Best,
+                      [](const Selector& selector, const Problem& problem) { return selector.best(problem).index; }));
     if (lite_) add("top1", top(1));
     add("top8", lite_ ? top(8) : Value());
-    add("all", timed(everyNth(cases, lite_ ? 10 : 20), Query::All, [&](const Selector& selector, const Problem& problem) { return selector.all(problem, found_); }));
+    add("all", timed(everyNth(cases, lite_ ? 10 : 20), Query::All,
+                     [&](const Selector& selector, const Problem& problem) { return selector.all(problem, found_); }));
     add("predicate_ns", timePredicates(everyNth(cases, lite_ ? 4 : 20), lite_ ? 16 : 32));
     add("problem_build_ns", meanOf(cases.size(), [&](size_t i) {
-      const Problem& p = cases[i].problem;
-      return packedProblem(p.trans_a, p.trans_b, p.m, p.n, p.k, p.a_type, p.d_type, p.compute_type).lda;
-    }));
+          const Problem& p = cases[i].problem;
+          return packedProblem(p.trans_a, p.trans_b, p.m, p.n, p.k, p.a_type, p.d_type, p.compute_type).lda;
+        }));
     add("clock_ns", distributionOf(cases.size(), false, [](size_t i) { return i; }).at("p50"));
   }
 
@@ -116,7 +118,9 @@ class Bench {
         pairs[accepts(problem) ? 1 : 0].emplace_back(accepts, &problem);
       }
     }
-    const auto mean = [](const auto& some) { return meanOf(some.size(), [&](size_t i) { return some[i].first(*some[i].second); }); };
+    const auto mean = [](const auto& some) {
+      return meanOf(some.size(), [&](size_t i) { return some[i].first(*some[i].second); });
+    };
     return Value::Map{{"passing", mean(pairs[1])}, {"failing", mean(pairs[0])}};
   }
 
@@ -124,12 +128,14 @@ class Bench {
     if (format_ == "json") return print(Value(figures_).json() + '\n');
     for (const auto& [key, value] : figures_) {
       std::string text = value.isMap() ? "" : value.text();
-      for (const auto& [part, time] : value.isMap() ? value.asMap() : Value::Map()) text += cat(text.empty() ? "" : ", ", part, ' ', time.text(), " ns");
+      for (const auto& [part, time] : value.isMap() ? value.asMap() : Value::Map())
+        text += cat(text.empty() ? "" : ", ", part, ' ', time.text(), " ns");
       if (!value.isNull()) print(cat(key, std::string(18 - key.size(), ' '), text, '\n'));
     }
   }
 
-  std::string library_, cases_, format_ = "table";
+  std::string library_, format_ = "table";
+  WorkloadOptions workload_;
   Settings settings_;
   bool lite_ = false;
   std::vector<Solution> found_;
