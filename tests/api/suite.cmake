@@ -1,0 +1,37 @@
+# The programs that use the API as a user's would: the C test, and each example of docs/embedding.md.
+function(predjit_user_program name source)
+  add_executable(${name} ${source})
+  set_target_properties(${name} PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:C>:-pedantic-errors>)
+  target_link_libraries(${name} PRIVATE predjit_core)
+  add_dependencies(api_tests ${name})
+  add_test(NAME ${name} COMMAND ${name} ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+predjit_user_program(api_c99 api/c99.c examples/library $<IF:$<TARGET_EXISTS:predjit_jit>,native,interpreted>)
+
+set(page ${PROJECT_SOURCE_DIR}/docs/embedding.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+file(READ ${page} rest)
+set(number 0)
+while(rest MATCHES "\n```(cpp|c)\n([^`]*)```(.*)")
+  math(EXPR number "${number} + 1")
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/embedding_${number}.${CMAKE_MATCH_1})
+  set(code "${CMAKE_MATCH_2}")
+  set(rest "${CMAKE_MATCH_3}")
+  file(CONFIGURE OUTPUT ${source} CONTENT "@code@" @ONLY)
+  predjit_user_program(api_embedding_${number} ${source})
+endwhile()
+if(number EQUAL 0)
+  message(FATAL_ERROR "${page} has no examples")
+endif()
+
+target_compile_definitions(api_tests PRIVATE PREDJIT_HAS_JIT=$<TARGET_EXISTS:predjit_jit>)
+if(TARGET predjit_dispatcher)
+  add_dependencies(api_tests predjit_dispatcher)
+  add_test(NAME api_dispatcher COMMAND predjit_dispatcher)
+  add_test(NAME api_dispatcher_without_jit COMMAND predjit_dispatcher)
+  set_tests_properties(api_dispatcher_without_jit PROPERTIES ENVIRONMENT PREDJIT_JIT_MODULE=/nonexistent
+    PASS_REGULAR_EXPRESSION "equal a plain multiply.\nServed by the interpreter: the JIT module cannot be loaded")
+endif()
