@@ -29,6 +29,8 @@ set_target_properties(predjit_static PROPERTIES EXPORT_NAME static)
 # The background thread may still be running when a host closes the object that holds our code.
 target_link_options(predjit PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map LINKER:-z,nodelete)
 target_link_options(predjit_static INTERFACE LINKER:-z,nodelete)
+# The C API calls the C++ one, and need not go through the PLT to do so.
+target_link_options(predjit PRIVATE LINKER:-Bsymbolic-functions)
 
 # What the archive needs once installed. It names the C++ runtime for the sake of programs in C.
 set(static_needs yaml z stdc++ m pthread)

@@ -1,2 +1,2 @@
 add_executable(predjit_dispatcher dispatcher/main.cpp dispatcher/kernels.cpp)
-target_link_libraries(predjit_dispatcher PRIVATE predjit_core)
+target_link_libraries(predjit_dispatcher PRIVATE predjit::predjit)

@@ -90,6 +90,7 @@ const Plan* Dispatcher::compileNow(uint32_t file, Query query) {
       giveUp(file, query, "out of memory");
     }
   }
+  if (query == Query::Accepts) interpreted(file);  // So that no later call allocates it.
   part.interpretedCalls[slot].fetch_or(1, std::memory_order_relaxed);
   return nullptr;
 }

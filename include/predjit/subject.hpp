@@ -28,7 +28,8 @@ struct TreeFile {
   std::string path;
 };
 
-/// A predicate or property in any of its forms. A plain string is an expression, such as `m % 16 == 0 && k >= 64`.
+/// A predicate or property in any of its forms. A plain string is an expression, such as `m % 16 == 0 && k >= 64`,
+/// unless it starts with a brace. Then it is a TreeText.
 class Source {
  public:
   using Form = std::variant<std::string, Value, TreeText, TreeFile, Expr>;

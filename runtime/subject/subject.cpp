@@ -46,6 +46,9 @@ class SourceLowering {
   ~SourceLowering() { --state_.openTrees; }
 
   Expr operator()(const std::string& text) const {
+    // No expression starts so.
+    const size_t start = text.find_first_not_of(" \t\r\n");
+    if (start != std::string::npos && text[start] == '{') return (*this)(TreeText{text});
     const std::string name = "<expression>";
     const ir::ExprId id = ir::parseExpr(pool_, text, name);
     try {

@@ -157,7 +157,7 @@ TEST_P(AnyStruct, EverySourceGivesTheSamePredicate) {
       "\xef\xbb\xbftype: And\r\nvalue:\r\n- {type: Multiple, value: 16}\r\n- type: Not\r\n  value: {type: FormatIs, "
       "value: Unknown}\r\n";
   for (const SourceOf<Conv, bool>& source : std::initializer_list<SourceOf<Conv, bool>>{
-           "m % 16 == 0 && format != Unknown", tree, tree.state(), TreeText{tree.state().json()}, TreeText{yaml},
+           "m % 16 == 0 && format != Unknown", tree, tree.state(), tree.state().json(), TreeText{yaml},
            TreeFile{scratch.write("tree.json", tree.state().json())},
            conv.field<&Conv::m>() % 16 == 0 && conv.field<&Conv::format>() != Format::Unknown,
            conv["m"] % 16 == 0 && conv["format"] != Format::Unknown,

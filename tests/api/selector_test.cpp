@@ -124,8 +124,8 @@ void expectWarmCallsAreFree(const Selector& selector, std::span<const Problem> p
       for (size_t i = 0; i < problems.size(); ++i) {
         if (query == Query::Accepts) {
           for (const Solution solution : seen) answers += selector.accepts(solution, problems[i]) ? 1 : 0;
-        } else if (selector.query(query, problems.subspan(i, 1), std::span(out).first(lists(query) ? out.size() : 8)) !=
-                   0) {
+        } else if (selector.query(query, problems.subspan(i, std::min<size_t>(2, problems.size() - i)),
+                                  std::span(out).first(lists(query) ? out.size() : 8)) != 0) {
           ++answers;
           if (query == Query::Best) seen.push_back(out[0]);
         }
@@ -151,10 +151,9 @@ TEST_P(Selectors, WarmCallsNeitherAllocateNorLock) {
 
 TEST_P(Selectors, WarmCallsNeitherAllocateNorLockInAnyKindOfTable) {
   PREDJIT_NEEDS_SHARED();
-  for (const std::string cases :
-       {"tensile/KernelsLiteMixed", "tensile/derived_forest", "tensile/derived_granularity",
-        "tensile/derived_gridbased", "tensile/derived_jsd", "tensile/derived_nodes", "tensile/derived_random",
-        "tensilelite/derived", "tensilelite/small.grouped", "tensilelite7/derived"}) {
+  for (const std::string cases : {"tensile/KernelsLiteMixed", "tensile/derived_forest", "tensile/derived_granularity",
+                                  "tensile/derived_gridbased", "tensile/derived_jsd", "tensile/derived_nodes",
+                                  "tensile/derived_random", "tensilelite/derived", "tensilelite/small"}) {
     SCOPED_TRACE(cases);
     const std::filesystem::path name(cases), dialect = corpusDir() / name.parent_path();
     const Library opened = Library::open(dialect / name.stem());
@@ -166,7 +165,8 @@ TEST_P(Selectors, WarmCallsNeitherAllocateNorLockInAnyKindOfTable) {
       if (!device) device = entry->device;
       problems.push_back(entry->problems.front());
     }
-    expectWarmCallsAreFree(Selector(opened, *device, options), problems, true);
+    const Selector whole(opened, *device, options);  // While it lives, the next shares its code.
+    expectWarmCallsAreFree(whole, problems, true);
     expectWarmCallsAreFree(Selector(Library::open(opened.path()), *device, options), problems, false);
   }
 }

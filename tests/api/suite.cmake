@@ -1,10 +1,10 @@
-# The programs that use the API as a user's would: the C test, and each example of docs/embedding.md.
+# The programs that use the API as a user's would, through the shared library: the C test, and each example of docs/embedding.md.
 function(predjit_user_program name source)
   add_executable(${name} ${source})
   set_target_properties(${name} PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:C>:-pedantic-errors>)
-  target_link_libraries(${name} PRIVATE predjit_core)
+  target_link_libraries(${name} PRIVATE predjit::predjit)
   add_dependencies(api_tests ${name})
   add_test(NAME ${name} COMMAND ${name} ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
