@@ -4,7 +4,12 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 tracked() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
-if [ $# -gt 0 ]; then files=("$@"); else mapfile -t files < <(tracked '*.c' '*.h' '*.cpp' '*.hpp'); fi
+files=("$@")
+if [ $# -eq 0 ]; then
+  mapfile -t files < <(tracked '*.c' '*.h' '*.cpp' '*.hpp')
+  tracked '*.py' '*.pyi' | xargs /usr/bin/python3 -m flake8
+  tracked 'bench/*.py' | xargs /usr/bin/python3 -m mypy
+fi
 clang-format-19 --dry-run --Werror "${files[@]}"
 
 # Headers are checked through the sources that include them.
