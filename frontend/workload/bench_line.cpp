@@ -82,7 +82,7 @@ void readArguments(Reading& reading, std::string_view rest) {
     if (!isFlag(word)) {
       // Threads may log two calls on a line.
       const std::string_view tail(word.data(), rest.end());
-      if (commandIn(tail) && reading.lines.offsetOf(tail.data())) return reading.lines.unread(tail);
+      if (commandIn(tail) && reading.lines.offsetOf(tail)) return reading.lines.unread(tail);
       throw Error("bad-syntax", cat("expected a flag, found '", word.substr(0, 80), "'"),
                   "if other output has run into the line, remove it",
                   {.column = static_cast<uint64_t>(word.data() - reading.entry.text.data()) + 1});

@@ -87,7 +87,8 @@ void Lines::unread(std::string_view rest) {
   sameLine_ = true;
 }
 
-std::optional<uint64_t> Lines::offsetOf(const char* at) const {
+std::optional<uint64_t> Lines::offsetOf(std::string_view part) const {
+  const char* at = part.data();
   const std::less<> before;
   if (before(at, window_.data()) || before(window_.data() + end_, at)) return std::nullopt;
   return base_ + (at - window_.data());

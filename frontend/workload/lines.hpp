@@ -22,8 +22,8 @@ class Lines {
   void unread(std::string_view rest);
 
   [[nodiscard]] uint64_t number() const { return number_; }
-  /// Where in the file a byte of the current line is. Nothing if it is not from the file.
-  [[nodiscard]] std::optional<uint64_t> offsetOf(const char* at) const;
+  /// Where in the file a part of the current line starts. Nothing if it is not from the file.
+  [[nodiscard]] std::optional<uint64_t> offsetOf(std::string_view part) const;
   [[nodiscard]] uint64_t consumed() const { return base_ + at_; }
   [[nodiscard]] uint64_t size() const { return file_ ? file_->stamp().size : 0; }
   [[nodiscard]] bool mayWait() const;

@@ -62,7 +62,7 @@ void Reading::recordIndex(std::optional<Blas> blas) {
   if (blas == Blas::Rocblas && *written <= encodeIndex(0, IndexEncoding::Negated)) {
     recorded.encoding = IndexEncoding::Negated;
   }
-  if (const std::optional<uint64_t> offset = lines.offsetOf(text.data())) {
+  if (const std::optional<uint64_t> offset = lines.offsetOf(text)) {
     recorded.begin = *offset;
     recorded.end = *offset + text.size();
   }
@@ -79,7 +79,7 @@ std::optional<GitVersion> gitVersionIn(const Reading& reading, std::string_view 
   dropPrefix(line, "\"");
   if (!dropPrefix(line, "git version:")) return std::nullopt;
   const std::string_view revision = trimmed(line.substr(0, line.find_first_of(",;\"")));
-  const uint64_t begin = *reading.lines.offsetOf(revision.data());
+  const uint64_t begin = *reading.lines.offsetOf(revision);
   return GitVersion{std::string(revision), reading.entry.line, begin, begin + revision.size()};
 }
 
