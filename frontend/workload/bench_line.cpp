@@ -81,7 +81,7 @@ void readArguments(Reading& reading, std::string_view rest) {
   for (std::string_view word = nextWord(rest); !word.empty() && !endsCommand(word);) {
     if (!isFlag(word)) {
       // Threads may log two calls on a line.
-      const std::string_view tail(word.data(), rest.end());
+      const std::string_view tail(word.begin(), rest.end());
       if (commandIn(tail) && reading.lines.offsetOf(tail)) return reading.lines.unread(tail);
       throw Error("bad-syntax", cat("expected a flag, found '", word.substr(0, 80), "'"),
                   "if other output has run into the line, remove it",
