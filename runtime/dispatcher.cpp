@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "ir/evaluate.hpp"
 #include "runtime/native/planner.hpp"
 #include "runtime/process.hpp"
 
@@ -40,7 +41,23 @@ void Dispatcher::giveUp(uint32_t file, Query query, const std::string& reason) {
   parts_[file].failed[static_cast<int>(query)].store(true, std::memory_order_relaxed);
 }
 
+uint32_t Dispatcher::rankWithoutPlan(uint32_t file, const Request& request, std::span<Solution> out) {
+  if (!isForced(file, request.query)) return interpretRank(*this, file, request, out);
+  const frontend::Context& forcing = context(request.query);
+  const Solution solution = forced_.getOr([&] { return store_->find(forcing.option.solution_index); });
+  if (!solution) {
+    throw Error("unknown-solution",
+                cat("TENSILE_SOLUTION_INDEX=", forcing.option.solution_index, " names no solution of this library"),
+                "unset it, or override it with --force-solution", {.file = store_->description().path});
+  }
+  const ir::Module& module = store_->load(solution.file).module;
+  if (!ir::Evaluator(*module.pool, request.subject, &forcing).holds(module.find(solution.index)->accepts)) return 0;
+  out[0] = solution;
+  return 1;
+}
+
 const Plan* Dispatcher::tierUp(uint32_t file, Query query) {
+  if (isForced(file, query)) return nullptr;
   Part& part = parts_[file];
   std::atomic<uint32_t>& calls = part.interpretedCalls[static_cast<int>(query)];
   const bool first = calls.load(std::memory_order_relaxed) == 0;
@@ -71,6 +88,7 @@ const Plan* Dispatcher::tierUp(uint32_t file, Query query) {
 }
 
 const Plan* Dispatcher::compileNow(uint32_t file, Query query) {
+  if (isForced(file, query)) return nullptr;
   Part& part = parts_[file];
   const int slot = static_cast<int>(query);
   if (const Plan* plan = part.plans[slot].load(std::memory_order_acquire)) return plan;

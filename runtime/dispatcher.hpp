@@ -27,7 +27,7 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
   /// `out` is not empty. Start at file 0.
   uint32_t rank(uint32_t file, const Request& request, std::span<Solution> out) {
     const Plan* plan = request.trace == nullptr ? planFor(file, request.query) : nullptr;
-    return plan != nullptr ? walkRank(*this, *plan, file, request, out) : interpretRank(*this, file, request, out);
+    return plan != nullptr ? walkRank(*this, *plan, file, request, out) : rankWithoutPlan(file, request, out);
   }
   void list(uint32_t file, const Request& request, Listing& listing) {
     const Plan* plan = request.trace == nullptr ? planFor(file, request.query) : nullptr;
@@ -73,6 +73,11 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
     return request;
   }
   [[noreturn]] void refuseDepth(uint32_t file) const;
+  /// Whether a forced solution takes the tree's place. Such a part never gets a plan, so no other query pays for it.
+  [[nodiscard]] bool isForced(uint32_t file, Query query) const {
+    return file == 0 && query == Query::Best && context(query).option.solution_index >= 0;
+  }
+  uint32_t rankWithoutPlan(uint32_t file, const Request& request, std::span<Solution> out);
   const Plan* tierUp(uint32_t file, Query query);
   const Plan* publish(uint32_t file, Query query, const Plan* plan);
   void giveUp(uint32_t file, Query query, const std::string& reason);
@@ -83,6 +88,7 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
   Engine engine_;
   CodeOptions code_;
   Once<std::string> firstFailure_;
+  Once<Solution> forced_;
   std::atomic<uint64_t> compileNanoseconds_ = 0;
 };
 

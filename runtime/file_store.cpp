@@ -4,43 +4,88 @@
 #include <filesystem>
 
 #include "frontend/tensile/library_reader.hpp"
+#include "frontend/tensile/locate.hpp"
+#include "frontend/tensile/mapping.hpp"
 #include "runtime/process.hpp"
 
 namespace predjit::runtime {
 namespace {
 
 using frontend::Document;
+using frontend::Evidence;
 using frontend::Profile;
+
+constexpr std::string_view kCompressed = ".zlib";
+
+// As upstream does, it takes the plain file if the compressed one cannot be decoded.
+Document openOrPlain(const std::string& path) {
+  const std::string plain = path.substr(0, path.size() - (path.ends_with(kCompressed) ? kCompressed.size() : 0));
+  if (plain == path || !frontend::stampOf(plain)) return Document::open(path);
+  try {
+    Document document = Document::open(path);
+    frontend::Reader(document).entries([](std::string_view /*key*/) { return false; });
+    return document;
+  } catch (const Error&) {
+    return Document::open(plain);
+  }
+}
+
+// A first record that leaves all the later releases open is rare, and the others may tell more.
+bool addStart(Evidence& evidence, const Document& document) {
+  const bool hasRecords = evidence.addFile(document);
+  if (hasRecords && evidence.verdict() == Profile::Since71) evidence.addWholeFile(document);
+  return hasRecords;
+}
 
 class FileStore final : public Store {
  public:
-  /// Reads the master under the rules of `profile`.
-  FileStore(const Document& master, Profile profile, frontend::ReadOptions options)
-      : lowering_(profile), options_(std::move(options)) {
+  /// Reads the master under the rules of `profile` or, if there is none, of what it and `evidence` show.
+  FileStore(const Document& master, std::optional<Profile> profile, const Evidence& evidence,
+            frontend::ReadOptions options)
+      : fixed_(profile), evidence_(evidence), options_(std::move(options)) {
     // Absolute, as children may be read after the process has changed its directory.
     std::filesystem::path name = std::filesystem::absolute(master.name());
     sources_.push_back({name, master.stamp()});
-    if (name.extension() == ".zlib") name.replace_extension();
+    if (name.extension() == kCompressed) name.replace_extension();
     folder_ = name.parent_path() / "";
     suffix_ = name.extension();
-    description_ = {master.name(), profile};
+    arch_ = name.stem().string().substr(name.stem().string().rfind('_') + 1);
+    description_.path = master.name();
 
     master_ = &master;
     const auto lock = lockLoading();
     load(fileNamed(name.stem()));
     master_ = nullptr;
-    description_.architectures.assign(lowering_.architectures().begin(), lowering_.architectures().end());
+    description_.profile = sources_[0].profile;
+    const std::set<std::string>& named = loweringFor(description_.profile).architectures();
+    description_.architectures.assign(named.begin(), named.end());
   }
 
-  /// Adds what the first child that has a solution shows.
-  void probeChildren(frontend::Evidence& evidence) {
-    for (uint32_t file = 1; file < fileCount(); ++file) {
+  /// What the master shows, with the first child that has a solution.
+  Evidence probeChildren() {
+    for (uint32_t file = 1; file < fileCount() && !evidence_.settled(); ++file) {
       try {
-        if (evidence.addFile(open(file))) return;
+        if (addStart(evidence_, open(file))) break;
       } catch (const Error&) {
         continue;  // The queries that need this child will report it.
       }
     }
+    return evidence_;
+  }
+
+  Solution find(int32_t index) override {
+    const std::string* child =
+        mapping_.getOr([&] { return frontend::Mapping(folder_, arch_, suffix_); }).childOf(index);
+    for (uint32_t file = 1; child != nullptr && file < fileCount(); ++file) {
+      if (nameOf(file) == *child && std::ranges::binary_search(indicesOf(file), index)) return {index, file};
+    }
+    return Store::find(index);
+  }
+
+  Profile profileOf(uint32_t file) override {
+    load(file);
+    const auto lock = lockLoading();
+    return sources_[file].profile;
   }
 
   std::string readRecord(uint32_t file, uint32_t position) override {
@@ -59,13 +104,24 @@ class FileStore final : public Store {
     std::string path;
     std::optional<frontend::FileStamp> stamp;  // When the library was opened.
     std::vector<uint32_t> recordOffsets{};
+    Profile profile{};
   };
 
   void discovered(uint32_t file) override {
     if (file == 0) return;
-    const std::string plain = folder_ + nameOf(file) + suffix_, compressed = plain + ".zlib";
-    const std::optional<frontend::FileStamp> stamp = frontend::stampOf(compressed);
-    sources_.push_back(stamp ? Source{compressed, stamp} : Source{plain, frontend::stampOf(plain)});
+    const std::string plain = folder_ + nameOf(file) + suffix_;
+    if (addSource(plain)) return;
+    // An install for several architectures gives each its own copy of the fallback files.
+    if (nameOf(file).ends_with("_fallback") && addSource(cat(folder_, nameOf(file), '_', arch_, suffix_))) return;
+    sources_.push_back({plain, std::nullopt});
+  }
+
+  bool addSource(const std::string& plain) {
+    for (const std::string& path : {cat(plain, kCompressed), plain}) {
+      if (const std::optional<frontend::FileStamp> stamp = frontend::stampOf(path))
+        return sources_.push_back({path, stamp}), true;
+    }
+    return false;
   }
 
   [[nodiscard]] std::string pathOf(uint32_t file) const override {
@@ -74,32 +130,71 @@ class FileStore final : public Store {
   }
 
   // Indices hold for one build only, so a file of another build must never join those already read.
-  [[nodiscard]] Document open(uint32_t file) const {
-    const Source& source = sources_[file];
+  [[nodiscard]] Document open(uint32_t file) {
+    Source& source = sources_[file];
+    if (const auto broken = brokenRecords_.find(nameOf(file)); broken != brokenRecords_.end())
+      throw Error(broken->second);
     if (!source.stamp) {
       throw Error("missing-child", "the library names this child, but there is no such file",
                   "copy the whole folder; the _fallback files do not carry the architecture's name",
                   {.file = source.path});
     }
-    Document document = Document::open(source.path);
-    if (document.stamp() != *source.stamp) {
+    Document document = openOrPlain(source.path);
+    const bool fellBack = document.name() != source.path;
+    if ((fellBack ? frontend::stampOf(source.path) : document.stamp()) != source.stamp) {
       throw Error("library-changed", "the file has changed since the library was opened", "open the library again",
                   {.file = source.path});
     }
+    source.path = document.name();
+    source.stamp = document.stamp();
     return document;
   }
 
+  // A child starts from the library's evidence and never adds to it, so no answer depends on which was read first.
   ir::Module read(uint32_t file) override {
-    frontend::LibraryFile contents =
-        file == 0 ? readLibraryFile(*master_, lowering_, options_) : readLibraryFile(open(file), lowering_, options_);
-    sources_[file].recordOffsets = std::move(contents.recordOffsets);
-    return std::move(contents.module);
+    if (file == 0) return readUnder(evidence_, *master_, 0);
+    const Document document = open(file);
+    Evidence evidence = evidence_;
+    if (!fixed_ && description_.profile >= Profile::Lite70) evidence.addFirstKeys(document);
+    return readUnder(evidence, document, file);
   }
 
-  frontend::Lowering lowering_;
+  // If reading fails, the evidence so far may have shown too little, so it tries again with that of the whole file.
+  ir::Module readUnder(Evidence& evidence, const Document& document, uint32_t file) {
+    const size_t earlierFaults = options_.faults != nullptr ? options_.faults->size() : 0;
+    const auto showsMore = [&] {
+      return !fixed_ && (file == 0 || isLite(description_.profile)) && evidence.addWholeFile(document);
+    };
+    for (;;) {
+      try {
+        sources_[file].profile = fixed_.value_or(evidence.verdict());
+        frontend::LibraryFile contents = readLibraryFile(document, loweringFor(sources_[file].profile), options_);
+        if (contents.brokenRecords.empty() || !showsMore()) {
+          sources_[file].recordOffsets = std::move(contents.recordOffsets);
+          brokenRecords_.merge(contents.brokenRecords);
+          return std::move(contents.module);
+        }
+      } catch (const Error&) {
+        if (!showsMore()) throw;
+      }
+      while (options_.faults != nullptr && options_.faults->size() > earlierFaults) options_.faults->pop_back();
+    }
+  }
+
+  frontend::Lowering& loweringFor(Profile profile) {
+    const auto pool = lowerings_.empty() ? nullptr : lowerings_.begin()->second.pool();
+    return lowerings_.try_emplace(profile, profile, !fixed_, pool).first->second;
+  }
+
+  std::optional<Profile> fixed_;
+  Evidence evidence_;
   frontend::ReadOptions options_;
-  std::string folder_, suffix_;
-  std::vector<Source> sources_;  // Guarded by the loading lock.
+  std::string folder_, arch_, suffix_;
+  Once<frontend::Mapping> mapping_;
+  // The loading lock guards the rest.
+  std::map<Profile, frontend::Lowering> lowerings_;
+  std::map<std::string, Error> brokenRecords_;
+  std::vector<Source> sources_;
   const Document* master_ = nullptr;
   std::optional<Document> recent_;
 };
@@ -113,26 +208,20 @@ std::string distanceFor(const LibraryOptions& options) {
 
 // The rules are settled here, from a fixed part of the library, so that they never depend on which query came first.
 std::shared_ptr<Store> openFiles(const std::string& master, const LibraryOptions& options, std::vector<Error>* faults) {
-  const Document document = Document::open(master);
+  const Document document = openOrPlain(master);
   const frontend::ReadOptions reading{distanceFor(options), faults};
-  const auto openAs = [&](Profile profile) {
+  const auto openAs = [&](std::optional<Profile> profile, const Evidence& evidence) {
     if (faults != nullptr) faults->clear();
-    return std::make_shared<FileStore>(document, profile, reading);
+    return std::make_shared<FileStore>(document, profile, evidence, reading);
   };
-  if (!options.profile.empty()) return openAs(frontend::profileNamed(options.profile));
+  if (!options.profile.empty()) return openAs(frontend::profileNamed(options.profile), Evidence());
 
-  frontend::Evidence evidence;
-  const bool hasRecords = evidence.addFile(document);
-  std::shared_ptr<FileStore> store;
-  try {
-    store = openAs(evidence.verdict());
-  } catch (const Error&) {
-    // The start of the file may have shown too little.
-    if (!evidence.addWholeFile(document)) throw;
-    store = openAs(evidence.verdict());
-  }
-  if (!hasRecords && !evidence.settled()) store->probeChildren(evidence);
-  return evidence.verdict() == store->description().profile ? store : openAs(evidence.verdict());
+  Evidence evidence(frontend::installVersion(master));
+  const bool hasRecords = addStart(evidence, document);
+  const std::shared_ptr<FileStore> store = openAs({}, evidence);
+  if (hasRecords) return store;
+  evidence = store->probeChildren();
+  return evidence.verdict() == store->description().profile ? store : openAs({}, evidence);
 }
 
 }  // namespace predjit::runtime

@@ -19,7 +19,7 @@ std::shared_ptr<runtime::Store> runtime::openStore(const std::string& master, co
 }
 
 Library Library::open(const std::string& path, const LibraryOptions& options) {
-  return Library(runtime::openStore(frontend::findMaster(path, options.arch), options));
+  return Library(runtime::openStore(frontend::findMaster(path, options.arch, options.profile), options));
 }
 
 const std::string& Library::path() const { return store_->description().path; }

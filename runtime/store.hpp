@@ -56,6 +56,8 @@ class Store {
   virtual std::span<const int32_t> indicesOf(uint32_t file) { return load(file).indices; }
   virtual Solution find(int32_t index);
   const SolutionInfo& info(Solution solution);
+  /// The rules that a file was read under: later than the library's, if it holds what only later releases write.
+  virtual frontend::Profile profileOf(uint32_t /*file*/) { return description_.profile; }
   /// A solution's record, as msgpack.
   virtual std::string readRecord(uint32_t file, uint32_t position) = 0;
 

@@ -10,7 +10,6 @@ namespace {
 
 using frontend::kEvery;
 using frontend::kLater;
-using frontend::kLite;
 using frontend::kTensile;
 using frontend::Profile;
 using Field = frontend::OptionContext;
@@ -33,10 +32,10 @@ constexpr Switch kSwitches[] = {
      "1 scans the whole of a distance table"},
     {"TENSILE_TAM_SELECTION_ENABLE", "--debug-selection", &Options::debugSelection, &Field::debug_selection, kEvery,
      "1 ranks a table by the tile-aware metric"},
-    {"TENSILE_GRIDBASED_KDTREE", "--grid-kd-tree", &Options::gridKdTree, &Field::grid_kd_tree, kLite,
+    {"TENSILE_GRIDBASED_KDTREE", "--grid-kd-tree", &Options::gridKdTree, &Field::grid_kd_tree, since(Profile::Lite63),
      "1 searches every grid by its kd-tree"},
-    {"TENSILE_GRIDBASED_BATCH_EXP", "--grid-batch-exp", &Options::gridBatchExp, &Field::grid_batch_exp, kLite,
-     "1 keeps a grid from folding the batch into m or n"},
+    {"TENSILE_GRIDBASED_BATCH_EXP", "--grid-batch-exp", &Options::gridBatchExp, &Field::grid_batch_exp,
+     since(Profile::Lite63), "1 keeps a grid from folding the batch into m or n"},
     {"TENSILE_USE_MESHBASED", "--use-mesh", &Options::useMesh, &Field::use_mesh, kLater, "1 turns on MeshBased tables"},
     {"TENSILE_PREDICTION_LIB", "--prediction-lib", &Options::predictionLib, &Field::prediction_lib, kLater,
      "1 makes a top query skip the tuned tables"},
@@ -59,7 +58,7 @@ bool isRead(const Switch& each, Profile profile) {
 }
 
 const char* variableOf(const Switch& each, Profile profile) {
-  return isLite(profile) || each.tensileVariable == nullptr ? each.variable : each.tensileVariable;
+  return profile >= Profile::Lite64 || each.tensileVariable == nullptr ? each.variable : each.tensileVariable;
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ struct Switch {
   const char* help;
   /// Why the options cannot be honoured as this switch has them, or null if they can.
   const char* (*refusal)(const frontend::OptionContext& options, frontend::Profile profile) = nullptr;
-  const char* tensileVariable = nullptr;  ///< If Tensile has another name for it.
+  const char* tensileVariable = nullptr;  ///< Its name in Tensile, and in TensileLite before ROCm 6.4.
   int base = 0;                           ///< In which upstream reads the number; 0 is any of C's.
 };
 

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
       addSelect(root);
       addExplain(root);
       addMap(root);
+      addInfo(root);
       addEval(root);
       addDump(root);
       addCompile(root);

@@ -113,8 +113,8 @@ Device Settings::device(const Device& named) const { return frontend::deviceFrom
 const Library& Session::library(const std::string& arch) {
   const Library*& known = byArch_[settings_.library.arch.empty() ? arch : ""];
   if (known != nullptr) return *known;
-  const std::string master =
-      frontend::findMaster(path_, settings_.library.arch.empty() ? arch : settings_.library.arch);
+  const std::string master = frontend::findMaster(path_, settings_.library.arch.empty() ? arch : settings_.library.arch,
+                                                  settings_.library.profile);
   auto found = byMaster_.find(master);
   if (found == byMaster_.end() && settings_.verifiesBundles && isBundle(master)) verifyBundle(master);
   if (found == byMaster_.end()) found = byMaster_.emplace(master, Library::open(master, settings_.library)).first;

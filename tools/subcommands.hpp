@@ -11,6 +11,8 @@ void addExplain(const Command& root);
 
 void addMap(const Command& root);
 
+void addInfo(const Command& root);
+
 void addEval(const Command& root);
 
 void addDump(const Command& root);

@@ -29,6 +29,8 @@ class Reader {
   /// Each steps into a container, and returns how many entries follow.
   uint32_t beginMap() { return startsWith(0x80, 0x0f) ? *at_++ & 0x0f : header(Kind::Map, "a map"); }
   uint32_t beginList() { return startsWith(0x90, 0x0f) ? *at_++ & 0x0f : header(Kind::List, "a list"); }
+  /// Steps into a binary value, and returns how many bytes follow.
+  uint64_t beginBinary() { return header(Kind::Opaque, "binary data"); }
 
   std::string_view key() { return string(); }
   std::string_view string() {

@@ -73,6 +73,8 @@ DataType computeInputType(DataType a, DataType b) {
   if (a == BFloat8 && b == Float8) return BFloat8Float8;
   if (a == Float8_fnuz && b == BFloat8_fnuz) return Float8BFloat8_fnuz;
   if (a == BFloat8_fnuz && b == Float8_fnuz) return BFloat8Float8_fnuz;
+  // The matrix instructions for 4 and 6 bits take each operand in its own type.
+  if (b == Float4 || b == Float6 || b == BFloat6) return a;
   return elementSize(a) <= elementSize(b) ? a : b;
 }
 

@@ -30,6 +30,7 @@ constexpr DeviceContext kNominal[] = {
      .clock_khz = 2100000,
      .memory_clock_khz = 1300000},
     {.arch = 90500,
+     .chip_id = 0x75a0,
      .xcc_count = 8,
      .lds_bytes = 163840,
      .l2_bytes = 4194304,

@@ -70,7 +70,7 @@ const EnumType& enumType(ArithmeticUnit) {
 }
 
 const EnumType& enumType(ScaleMode) {
-  static const EnumType& kType = names("ScaleMode", {"None", "Scalar", "Vector"});
+  static const EnumType& kType = names("ScaleMode", {"None", "Scalar", "Vector", "Block"});
   return kType;
 }
 

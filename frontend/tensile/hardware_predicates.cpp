@@ -37,6 +37,8 @@ constexpr PredicateDef kRows[] = {
     {"IsAPU", kTensile, [](P p, I in) { return p["device.is_apu"] == u64(in.integer()); }, kOnHardware},
     {"XCCCount", kLater, [](P p, I in) { return p["device.xcc_count"] == u64(in.integer()); }, kOnHardware},
     {"PciChipId", kLater, runsKernelsForChip, kOnHardware},
+    // An early spelling, from before there were fallbacks.
+    {"PciChipID", kLater, [](P p, I in) { return p["device.chip_id"] == u64(in.integer()); }, kOnHardware},
 };
 
 }  // namespace

@@ -17,6 +17,9 @@ struct ReadOptions {
 struct LibraryFile {
   ir::Module module;
   std::vector<uint32_t> recordOffsets;  ///< Where each of the module's solutions has its record in the document.
+  /// The indexed records that could not be read, by a name that no file can have. A row that would yield one leads to
+  /// the child of that name instead, so that only the queries that get there fail.
+  std::map<std::string, Error> brokenRecords{};
 };
 
 /// Throws an Error with the place of the first fault.

@@ -1,4 +1,6 @@
 // The problem predicates that TensileLite added or changed.
+#include "frontend/gemm/device.hpp"
+#include "frontend/tensile/launch.hpp"
 #include "frontend/tensile/predicate_table.hpp"
 #include "frontend/tensile/workspace.hpp"
 
@@ -8,6 +10,8 @@ namespace {
 constexpr Profiles kLite70 = since(Profile::Lite70);
 
 Expr splitHasEnoughK(P p, I in) {
+  // Until ROCm 6.0 the writer had multiplied by the split already.
+  if (p.profile == Profile::Lite61 && !in.value().isList()) return p.k >= in.size();
   const std::vector<int64_t> v = in.integers(2);
   const Expr split = p.split(v[1]);
   const Expr enough = split == 1 || p.k >= u64(split * v[0]);
@@ -24,23 +28,36 @@ Expr workgroupsFit(P p, I in) {
 
 Expr groupFitsSynchronizer(P p) { return !p.grouped || p["grouped_gemm_count"] <= 16; }
 
-// The last value counts threads here, and waves in the next generation.
+// The last value counts threads here, and waves in the next generation. The synchronizer grew twice.
 Expr synchronizerFits64(P p, I in) {
   const std::vector<int64_t> v = in.integers(5);
-  return p.tilesF32(v[0], v[1]) * v[2] * (v[4] / 64) * v[3] <= 409600 && groupFitsSynchronizer(p);
+  const Expr tiles = p.tilesF32(v[0], v[1]);
+  const Expr used =
+      p.profile == Profile::Lite61 ? tiles * (Expr(v[2]) / v[3]) * (v[4] / 64) : tiles * v[2] * (v[4] / 64) * v[3];
+  const int size = p.profile >= Profile::Lite64 ? kSynchronizerSize : p.profile == Profile::Lite63 ? 40960 : 1024;
+  return used <= size && groupFitsSynchronizer(p);
 }
 
+// A sixth value is the solution's split-K factor.
 Expr synchronizerFits70(P p, I in) {
-  const std::vector<int64_t> v = in.integers(5);
-  return p.tilesF32(v[0], v[1]) * v[2] * v[4] * v[3] * f32(p.batch) <= 409600 && p.c.ld == p.m && p.d.ld == p.m &&
-         groupFitsSynchronizer(p);
+  const std::vector<int64_t> v = in.integers(p.profile < Profile::Lite71 || in.has(5) ? 5 : 6);
+  const Expr used = p.tilesF32(v[0], v[1]) * v[2] * v[4] * v[3] * f32(p.batch);
+  Expr fits = used <= kSynchronizerSize;
+  if (v.size() == 5) return fits && p.c.ld == p.m && p.d.ld == p.m && groupFitsSynchronizer(p);
+  if (p.profile >= Profile::Lite102)
+    fits = u64(used) <= u64(choose(p.grouped, kSynchronizerSize, 16 * kSynchronizerSize));
+  return isOneOf(p.split(static_cast<int16_t>(v[5])), {-1, 1}) || (fits && groupFitsSynchronizer(p));
 }
 
 // It stands among the problem predicates, but reads the device.
 Expr xccDivides(P p, I in) {
   const std::vector<int64_t> v = in.integers(2);
   if (v[0] == 0) throw Error("bad-operand", "it needs a first value other than 0");
-  return (v[0] & (v[0] - 1)) == 0 && (v[1] == -1 ? p.cuCount : u64(v[1])) % u64(v[0]) == 0;
+  if (v[0] == -1 && p.profile >= Profile::Lite71) return true;
+  const Expr divides = (v[0] & (v[0] - 1)) == 0 && (v[1] == -1 ? p.cuCount : u64(v[1])) % u64(v[0]) == 0;
+  if (p.profile < Profile::Lite70) return divides;
+  const Expr isMi300a = p.profile >= Profile::Lite102 && p.arch == archNumber("gfx942") && p.cuCount == 228;
+  return p["cu_fallback"] || isMi300a || divides;
 }
 
 Expr activationSupported(P p, I in) {
@@ -50,6 +67,8 @@ Expr activationSupported(P p, I in) {
   if (offered == Activation::Hipblaslt_all) {
     supported.insert(supported.end(), {Activation::Relu, Activation::Gelu, Activation::Dgelu});
     if (p.profile >= Profile::Lite70) supported.emplace_back(Activation::Silu);
+    if (p.profile >= Profile::Lite71) supported.emplace_back(Activation::Clamp);
+    if (p.profile >= Profile::Lite102) supported.emplace_back(Activation::Drelu);
   }
   return isOneOf(p.activation, supported);
 }
@@ -66,16 +85,14 @@ Expr biasSourceSupported(P p, I in) {
       enough =
           length >= choose(p.useBias == 1, p.m, choose(p.useBias == 2, p.n, choose(p.useBias == 3, along, UINT64_MAX)));
     }
+    if (p.profile == Profile::Lite61 && source.asInt() != static_cast<int>(BiasSource::B)) enough = length == p.m;
     fits = fits || (p.biasSource == u64(source.asInt()) && enough);
   }
-  return p.useBias == 0 || ((alphaVector == 0 || alphaVector == p.useBias) && fits);
+  return p.useBias == 0 || ((p.profile < Profile::Lite63 || alphaVector == 0 || alphaVector == p.useBias) && fits);
 }
 
-// Older files have a bool, from when every scale was a scalar.
 Expr scaleSupported(P p, I in) {
-  const bool named = in.value().isString();
-  const bool offered = named ? !in.value().asString().empty() : in.flag();
-  const ScaleMode mode = !offered ? ScaleMode::None : named ? in.named<ScaleMode>() : ScaleMode::Scalar;
+  const ScaleMode mode = in.value().asString().empty() ? ScaleMode::None : in.named<ScaleMode>();
   return isOneOf(p["use_scale_ab"], {ScaleMode::None, mode});
 }
 
@@ -88,15 +105,16 @@ constexpr PredicateDef kRows[] = {
     {"GlobalSplitUCheckMinK", kLite, splitHasEnoughK},
     {"WorkgroupNumberCheck", kLite, workgroupsFit},
     {"SynchronizerSizeCheck", kLite, synchronizerFits64},
-    {"WorkspaceCheck", just(Profile::Lite64), [](P p, I in) { return problemWorkspaceFits(p, in.integers(3)); }},
+    {"WorkspaceCheck", until(Profile::Lite64),
+     [](P p, I in) { return problemWorkspaceFits(p, in.integers(p.profile == Profile::Lite61 && in.has(2) ? 2 : 3)); }},
     {"WorkgroupMappingXCCCheck", kLite, xccDivides},
 
     {"GroupedGemm", kLite, [](P p, I in) { return p.grouped == in.flag(); }},
     {"SupportDeviceUserArguments", kLite,
      [](P p, I in) { return in.flag() || !(p.grouped && p["use_device_user_arguments"]); }},
     {"Sparse", kLite, [](P p, I in) { return p["sparse"] == u64(in.integer()); }},
-    {"SwizzleTensorA", kLite, [](P p, I in) { return p["swizzle_a"] == in.flag(); }},
-    {"SwizzleTensorB", kLite, [](P p, I in) { return p["swizzle_b"] == in.flag(); }},
+    {"SwizzleTensorA", since(Profile::Lite64), [](P p, I in) { return p["swizzle_a"] == in.flag(); }},
+    {"SwizzleTensorB", since(Profile::Lite64), [](P p, I in) { return p["swizzle_b"] == in.flag(); }},
 
     {"UseGradient", kLite, [](P p, I in) { return p["use_gradient"] == in.flag(); }},
     {"UseE", kLite, [](P p, I in) { return p["use_e"] == in.flag(); }},
@@ -125,12 +143,6 @@ constexpr PredicateDef kRows[] = {
     {"ExperimentalMLP", kLite70, [](P p, I) { return p.metric == Metric::ExperimentalMLP; }},
     {"DataTypeE", kLite70, [](P p, I in) { return !p["use_e"] || p["e_type"] == in.named<DataType>(); }},
     {"SynchronizerSizeCheck", kLite70, synchronizerFits70},
-    {"WorkgroupMappingXCCCheck", kLite70, [](P p, I in) { return p["cu_fallback"] || xccDivides(p, in); }},
-
-    // They only label rows.
-    {"RangeMatching", kLater, [](P, I) -> Expr { return true; }},
-    {"PredictionMatching", kLater, [](P, I) -> Expr { return true; }},
-    {"GridBasedMatching", kLater, [](P, I) -> Expr { return true; }},
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontend/tensile/evidence.hpp"
 #include "frontend/tensile/lowering.hpp"
 #include "ir/strings.hpp"
 #include "ir/text/text.hpp"
@@ -30,13 +31,22 @@ bool isJsonLines(std::string_view text) {
          !significant(text.substr(line.size())).empty();
 }
 
+// Trees carry no record keys, so a corpus's name gives their generation, and they may still show a release within it.
+Profile profileOf(Evidence evidence, const std::string& name) {
+  if (name.empty()) return evidence.verdict();
+  const Profile named = profileNamed(name);
+  evidence.addKey("kernelName");
+  if (named == Profile::Lite70) return std::max(named, evidence.verdict());
+  return named == Profile::Lite64 && isLite(evidence.verdict()) ? std::min(named, evidence.verdict()) : named;
+}
+
 LooseIr fromText(std::string_view text, const std::string& path, const std::string& profile) {
   ir::Module module = ir::parseModule(text, path, sharedProblemSchema(), contextSchema());
   Evidence evidence;
   for (const ir::ExprId id : ir::reachable(module)) {
     if ((*module.pool)[id].op == ir::Op::Named) evidence.add((*module.pool)[id].label().state());
   }
-  return {std::move(module), profile.empty() ? evidence.verdict() : profileNamed(profile)};
+  return {std::move(module), profileOf(evidence, profile)};
 }
 
 using TakeTree = std::function<void(const Value&)>;
@@ -44,8 +54,8 @@ using TakeTree = std::function<void(const Value&)>;
 // `forEachTree` puts a place on the errors of what it calls.
 LooseIr fromTrees(const std::function<void(const TakeTree&)>& forEachTree, const std::string& profile) {
   Evidence evidence;
-  if (profile.empty()) forEachTree([&](const Value& tree) { evidence.add(tree); });
-  const Lowering lowering(profile.empty() ? evidence.verdict() : profileNamed(profile));
+  forEachTree([&](const Value& tree) { evidence.add(tree); });
+  const Lowering lowering(profileOf(evidence, profile));
   LooseIr loose{{lowering.pool()}, lowering.terms().profile};
   forEachTree([&](const Value& tree) {
     loose.trees.push_back(Tree::fromState(tree));

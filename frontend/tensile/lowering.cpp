@@ -1,6 +1,8 @@
 #include "frontend/tensile/lowering.hpp"
 
+#include "frontend/tensile/evidence.hpp"
 #include "frontend/tensile/workspace.hpp"
+#include "ir/strings.hpp"
 
 namespace predjit::frontend {
 namespace {
@@ -49,13 +51,27 @@ Expr matchesType(const Terms& p, const Value& type) {
 
 }  // namespace
 
-Lowering::Lowering(Profile profile)
-    : pool_(std::make_shared<ir::Pool>(sharedProblemSchema(), contextSchema())), terms_(*pool_, profile) {}
+Lowering::Lowering(Profile profile, bool inferred, std::shared_ptr<ir::Pool> pool)
+    : pool_(pool != nullptr ? std::move(pool) : std::make_shared<ir::Pool>(sharedProblemSchema(), contextSchema())),
+      terms_(*pool_, profile),
+      inferred_(inferred) {}
+
+// Whoever inferred the profile then reads the file again, under the rules that all of it shows.
+void Lowering::refuseLater(const Value& fields, std::string_view key) const {
+  if (!inferred_ || !isLite(terms_.profile)) return;
+  Evidence evidence;
+  evidence.add(fields);
+  evidence.addKey(key);
+  if (evidence.oldest() <= terms_.profile) return;
+  throw Error("later-release", cat("only releases after '", nameOf(terms_.profile), "' write this"),
+              "name the release with --profile");
+}
 
 Lowering::Predicate Lowering::readPredicate(Reader& reader, Subjects subjects) {
   Leaves& leaves = subjects == kOnHardware ? hardwareLeaves_ : problemLeaves_;
   const auto lower = [&](const Value& tree) {
     const ir::ExprId expr = lowerTree(terms_, tree, subjects);
+    refuseLater(tree);
     if (subjects == kOnHardware) noteArchitectures(tree);
     return Predicate{expr, *typeNames_.insert(tree.at("type").asString()).first};
   };
@@ -82,7 +98,7 @@ void Lowering::noteArchitectures(const Value& tree) {
 }
 
 const Value& Lowering::readTask(Reader& reader) {
-  return tasks_.read(reader, [](Value tree) { return tree; }).made;
+  return tasks_.read(reader, [&](Value tree) { return refuseLater(tree, "taskPredicate"), tree; }).made;
 }
 
 ir::ExprId Lowering::lowerTask(const Value& tree, const Kernel& kernel) {
@@ -99,6 +115,7 @@ ir::ExprId Lowering::groupWorkspace(const Kernel& kernel) {
 
 const Lowering::ProblemType& Lowering::readProblemType(Reader& reader) {
   const auto lower = [&](Value fields) {
+    refuseLater(fields);
     const ir::ExprId matches = pool_->named(Tree("ProblemType"), matchesType(terms_, fields).in(*pool_));
     const bool grouped = isLite(terms_.profile) && Kernel{.problemType = &fields}.typeNumber("groupedGemm") != 0;
     return ProblemType{std::move(fields), matches, grouped};

@@ -51,7 +51,8 @@ class ByteCache {
 
 class Lowering {
  public:
-  explicit Lowering(Profile profile);
+  /// With `inferred`, reading a predicate that only later releases write throws. `pool` is a new one if it is null.
+  explicit Lowering(Profile profile, bool inferred = false, std::shared_ptr<ir::Pool> pool = nullptr);
 
   [[nodiscard]] const std::shared_ptr<ir::Pool>& pool() const { return pool_; }
   [[nodiscard]] const Terms& terms() const { return terms_; }
@@ -80,6 +81,7 @@ class Lowering {
   [[nodiscard]] const std::set<std::string>& architectures() const { return architectures_; }
 
  private:
+  void refuseLater(const Value& fields, std::string_view key = {}) const;
   void noteArchitectures(const Value& tree);
 
   struct Leaves {
@@ -89,6 +91,7 @@ class Lowering {
 
   std::shared_ptr<ir::Pool> pool_;
   Terms terms_;
+  bool inferred_;
   Leaves problemLeaves_, hardwareLeaves_;
   ByteCache<Value> tasks_;
   ByteCache<ProblemType> problemTypes_;

@@ -1,5 +1,7 @@
 #include "frontend/tensile/predicate_table.hpp"
 
+#include <algorithm>
+
 #include "ir/lower.hpp"
 #include "ir/strings.hpp"
 
@@ -8,8 +10,8 @@ namespace {
 
 template <class Visit>
 void forEachRow(Visit visit) {
-  for (const auto table :
-       {problemPredicates(), litePredicates(), hardwarePredicates(), taskPredicates(), properties()}) {
+  for (const auto table : {problemPredicates(), litePredicates(), olderPredicates(), laterPredicates(),
+                           hardwarePredicates(), taskPredicates(), properties()}) {
     for (const PredicateDef& row : table) visit(row);
   }
 }
@@ -28,7 +30,35 @@ void forEachRow(Visit visit) {
   ir::refuseType(what, name, names, help);
 }
 
+// Each release judges the whole tree, so that a Not never turns the strictest of them into the most lenient. Only a
+// conjunction is taken apart, which keeps a leaf that they all agree on a single leaf.
+ir::ExprId lowerForEachRelease(const Terms& terms, const Value& tree, Subjects subjects, const Kernel& kernel) {
+  ir::Pool& pool = terms.pool();
+  std::vector<ir::ExprId> all;
+  if (tree.at("type").asString() == "And") {
+    for (const Value& operand : tree.at("value").asList())
+      all.push_back(lowerForEachRelease(terms, operand, subjects, kernel));
+    return pool.make(ir::Op::And, all);
+  }
+  for (const std::unique_ptr<const Terms>& release : terms.releases) {
+    const ir::ExprId lowered = lowerTree(*release, tree, subjects, kernel);
+    if (std::ranges::count(all, lowered) == 0) all.push_back(lowered);
+  }
+  if (all.size() == 1 || pool[all[0]].op != ir::Op::Named) return pool.junction(ir::Op::And, all);
+  const Tree& label = pool[all[0]].label();
+  for (ir::ExprId& leaf : all) leaf = pool[leaf].operands()[0];
+  return pool.named(label, pool.make(ir::Op::And, all));
+}
+
 }  // namespace
+
+Profiles profilesWith(std::string_view name) {
+  Profiles profiles = 0;
+  forEachRow([&](const PredicateDef& row) {
+    if (row.name == name && (row.subjects & kAnySubject) != 0) profiles |= row.profiles;
+  });
+  return profiles;
+}
 
 const PredicateDef* findPredicate(std::string_view name, Profile profile, Subjects subjects) {
   const PredicateDef* found = nullptr;
@@ -39,6 +69,8 @@ const PredicateDef* findPredicate(std::string_view name, Profile profile, Subjec
 }
 
 ir::ExprId lowerTree(const Terms& terms, const Value& tree, Subjects subjects, const Kernel& kernel) {
+  if (!terms.releases.empty() && (subjects & kAnySubject) != 0)
+    return lowerForEachRelease(terms, tree, subjects, kernel);
   const auto lowerNode = [&](const Value& node) {
     const std::string& type = node.at("type").asString();
     if (type == "AMDGPU" && (subjects & kOnHardware) != 0) return lowerTree(terms, node.at("value"), kOnHardware);
@@ -52,9 +84,14 @@ ir::ExprId lowerTree(const Terms& terms, const Value& tree, Subjects subjects, c
 ir::ExprId lowerLooseTree(const Terms& terms, const Value& tree) {
   const Value* sizes = tree.find("sizeMapping");
   if (sizes == nullptr) return lowerTree(terms, tree, kOnProblem | kOnHardware);
-  const Document document("", Syntax::Msgpack, toMsgpack(*sizes));
-  Reader reader(document);
-  return lowerTree(terms, tree, kOnTask, {SizeMapping::read(reader), tree.find("problemType")});
+  const auto read = [](const Value& fields, auto readFrom) {
+    const Document document("", Syntax::Msgpack, toMsgpack(fields));
+    Reader reader(document);
+    return readFrom(reader);
+  };
+  Kernel kernel{.sizes = read(*sizes, SizeMapping::read), .problemType = tree.find("problemType")};
+  if (const Value* custom = tree.find("customKernel")) kernel.custom = read(*custom, CustomKernel::read);
+  return lowerTree(terms, tree, kOnTask, kernel);
 }
 
 }  // namespace predjit::frontend

@@ -17,6 +17,9 @@ inline constexpr Subjects kAnySubject = kOnProblem | kOnHardware | kOnTask;
 struct In : Operands {
   const Kernel& kernel;
 
+  /// Whether the value is a list of `count`. Some predicates have gained values from one release to the next.
+  [[nodiscard]] bool has(size_t count) const { return value().isList() && value().asList().size() == count; }
+
   /// Requires the index to be that of a GEMM's only dimension of some kind, and returns `size`.
   [[nodiscard]] Expr only(Expr size) const { return dimension({size}, index()); }
 };
@@ -35,6 +38,8 @@ struct PredicateDef {
 
 std::span<const PredicateDef> problemPredicates();
 std::span<const PredicateDef> litePredicates();
+std::span<const PredicateDef> olderPredicates();
+std::span<const PredicateDef> laterPredicates();
 std::span<const PredicateDef> hardwarePredicates();
 std::span<const PredicateDef> taskPredicates();
 std::span<const PredicateDef> properties();
@@ -42,7 +47,11 @@ std::span<const PredicateDef> properties();
 /// Null if there is no such row. And, Or, Not and AMDGPU have none: they hold other nodes.
 const PredicateDef* findPredicate(std::string_view name, Profile profile, Subjects subjects);
 
-/// Lowers a serialized tree, with each leaf labelled by its source. Throws an Error that names the faulty node.
+/// The profiles that have a predicate of that name.
+Profiles profilesWith(std::string_view name);
+
+/// Lowers a serialized tree, with each leaf labelled by its source. Under a profile of several releases, a predicate
+/// holds only if it does in each. Throws an Error that names the faulty node.
 ir::ExprId lowerTree(const Terms& terms, const Value& tree, Subjects subjects, const Kernel& kernel = {});
 
 /// Lowers a tree that stands alone. It is a task tree if its root also has the `sizeMapping` of a solution.

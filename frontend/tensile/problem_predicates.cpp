@@ -22,24 +22,30 @@ Expr scalarIs(Expr scalar, I in) {
   throw Error("bad-operand", cat("it needs Any, 1 or -1, found '", name, "'"));
 }
 
-Expr typesEqual(P p, I in, std::initializer_list<std::string_view> more = {}) {
-  std::vector<Expr> fields{p.a.type, p.b.type, p.c.type, p.d.type};
-  for (const std::string_view name : more) fields.push_back(p[name]);
-  Expr all = true;
-  for (size_t i = 0; i < fields.size(); ++i) all = all && fields[i] == In::namedBy<DataType>(in.list(fields.size())[i]);
-  return all;
+Expr typesEqual(P p, I in, size_t names) {
+  const auto named = [&](size_t i) -> Expr { return In::namedBy<DataType>(in.list(names)[i]); };
+  const Expr matrices = p.a.type == named(0) && p.b.type == named(1) && p.c.type == named(2) && p.d.type == named(3);
+  if (names == 4) return matrices;
+  if (names == 5) return matrices && p["compute_input_type"] == named(4);
+  return matrices && p.computeInputA() == partOf(named(4), 0) && p.computeInputB() == partOf(named(5), 1);
+}
+
+// From ROCm 10.2 on, a tile's columns count only as far as the matrix has them.
+Expr spanned(P p, const Terms::Tensor& tensor, uint64_t tile, Expr columns) {
+  return tensor.ld * (p.profile >= Profile::Lite102 ? minOf(columns, tile) : tile);
 }
 
 Expr loadOffsetsFit(P p, I in) {
-  const auto fits = [&](const Terms::Tensor& tensor, const char* columns, const char* shift) {
-    const Expr last = tensor.ld * in.value().at(columns).asUnsigned() + in.value().at(shift).asUnsigned();
-    return Terms::bytes(last, tensor.type) < kFourGiB;
+  const auto fits = [&](const Terms::Tensor& tensor, Expr columns, const char* tile, const char* shift) {
+    const Expr last = spanned(p, tensor, in.value().at(tile).asUnsigned(), columns) + in.value().at(shift).asUnsigned();
+    return p.matrixBytes(last, tensor.type) < kFourGiB;
   };
-  return fits(p.a, "DUorMT0", "ShiftPtrElemA") && fits(p.b, "DUorMT1", "ShiftPtrElemB");
+  return fits(p.a, choose(p.plainA, p.k, p.m), "DUorMT0", "ShiftPtrElemA") &&
+         fits(p.b, choose(p.plainB, p.n, p.k), "DUorMT1", "ShiftPtrElemB");
 }
 
-Expr columnsFit(const Terms::Tensor& tensor, I in) {
-  return Terms::bytes(tensor.ld * in.size(), tensor.type) < kFourGiB;
+Expr columnsFit(P p, const Terms::Tensor& tensor, I in, uint64_t limit = kFourGiB) {
+  return p.matrixBytes(spanned(p, tensor, in.size(), p.n), tensor.type) < limit;
 }
 
 constexpr PredicateDef kRows[] = {
@@ -76,8 +82,10 @@ constexpr PredicateDef kRows[] = {
      [](P p, I) { return p.c.inc == p.d.inc && p.c.ld == p.d.ld && p.c.batchStride == p.d.batchStride; }},
     {"CEqualsD", kEvery, [](P p, I) { return p["c_equals_d"]; }},
     {"BufferLoadOffsetLimitCheck", kEvery, loadOffsetsFit},
-    {"BufferLoadOffsetLimitCheck_Beta", kLite, [](P p, I in) { return p.beta == 0 || columnsFit(p.c, in); }},
-    {"BufferStoreOffsetLimitCheck", kEvery, [](P p, I in) { return columnsFit(p.d, in); }},
+    {"BufferLoadOffsetLimitCheck_Beta", kLite, [](P p, I in) { return p.beta == 0 || columnsFit(p, p.c, in); }},
+    {"BufferStoreOffsetLimitCheck", kEvery, [](P p, I in) { return columnsFit(p, p.d, in); }},
+    {"BufferStoreOffsetLimitCheck", since(Profile::Lite102),
+     [](P p, I in) { return columnsFit(p, p.d, in, 0xfffff000); }},
     // Until ROCm 6.0 this was a problem predicate, with the bytes for each element as its value.
     {"WorkspaceCheck", kTensile, [](P p, I in) { return p.elementsOfD * in.size() <= p.workspace; }},
 
@@ -88,14 +96,16 @@ constexpr PredicateDef kRows[] = {
     {"AlphaValue", kLite, [](P p, I in) { return scalarIs(choose(p.k == 0, 0, p["alpha"]), in); }},
 
     {"OperationIdentifierEqual", kEvery, [](P p, I in) { return p.isOperation(in.value().asString()); }},
-    {"TypesEqual", kTensile, [](P p, I in) { return typesEqual(p, in); }},
-    {"TypesEqual", kLite, [](P p, I in) { return typesEqual(p, in, {"compute_input_type"}); }},
+    {"TypesEqual", kTensile, [](P p, I in) { return typesEqual(p, in, 4); }},
+    {"TypesEqual", kLite, [](P p, I in) { return typesEqual(p, in, 5); }},
+    {"TypesEqual", just(Profile::Lite61), [](P p, I in) { return typesEqual(p, in, in.has(4) ? 4 : 5); }},
+    {"TypesEqual", kLater, [](P p, I in) { return typesEqual(p, in, in.has(5) ? 5 : 6); }},
     {"HighPrecisionAccumulate", kEvery, [](P p, I in) { return p["high_precision_accumulate"] == in.flag(); }},
     {"F32XdlMathOp", kEvery, [](P p, I in) { return p["f32_xdl_math_op"] == in.named<DataType>(); }},
     {"StridedBatched", kEvery, [](P p, I in) { return p["strided_batched"] == in.flag(); }},
     {"DeterministicMode", kEvery, [](P p, I in) { return p["deterministic_mode"] == in.flag(); }},
     {"StochasticRounding", kTensile, [](P p, I in) { return p["stochastic_rounding"] == in.flag(); }},
-    {"Fp16AltImpl", kTensile, [](P p, I) { return p["fp16_alt_impl"]; }},
+    {"Fp16AltImpl", kTensile | just(Profile::Lite61), [](P p, I) { return p["fp16_alt_impl"]; }},
     {"Fp16AltImplRound", kTensile, [](P p, I) { return p["fp16_alt_impl_round"]; }},
     {"PersistentKernelCheck", kEvery, [](P p, I) { return p["persistent_kernel_eligible"]; }},
     // For these two, the problem's side has the wildcard.
@@ -109,7 +119,7 @@ constexpr PredicateDef kRows[] = {
        return p.metric == Metric::CUEfficiency || (p.metric == Metric::Auto && p.flops() < 6'750'000'000);
      }},
     {"ExperimentalGrid", kTensile, [](P p, I) { return p.metric == Metric::ExperimentalGrid; }},
-    {"ExperimentalDTree", kTensile | just(Profile::Lite64),
+    {"ExperimentalDTree", kTensile | until(Profile::Lite64),
      [](P p, I) { return p.metric == Metric::ExperimentalDTree; }},
 };
 

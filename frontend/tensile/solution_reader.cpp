@@ -5,10 +5,14 @@
 namespace predjit::frontend {
 
 Kernel readKernel(Reader& reader, const SolutionRecord& solution) {
+  if (solution.fault != nullptr) throw Error(*solution.fault);
   Kernel kernel{.problemType = solution.type != nullptr ? &solution.type->fields : nullptr};
   if (solution.sizeMappingOffset == 0) return kernel;
   reader.seek(solution.sizeMappingOffset);
   kernel.sizes = SizeMapping::read(reader);
+  if (solution.customKernelOffset == 0) return kernel;
+  reader.seek(solution.customKernelOffset);
+  kernel.custom = CustomKernel::read(reader);
   return kernel;
 }
 
@@ -36,6 +40,7 @@ SolutionRecord readSolution(Reader& reader, Lowering& lowering) {
       solution.type = &lowering.readProblemType(reader);
     } else {
       if (key == "sizeMapping") solution.sizeMappingOffset = reader.offset();
+      if (key == "customKernel") solution.customKernelOffset = reader.offset();
       return false;
     }
     return true;

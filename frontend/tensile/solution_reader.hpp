@@ -11,8 +11,9 @@ struct SolutionRecord {
   uint32_t offset = 0;  ///< Of the record in its document.
   ir::ExprId hardware = ir::kTrue, problem = ir::kTrue, task = ir::kTrue;
   const Lowering::ProblemType* type = nullptr;
-  uint32_t sizeMappingOffset = 0;  ///< 0 if it has none.
+  uint32_t sizeMappingOffset = 0, customKernelOffset = 0;  ///< 0 if it has none.
   std::optional<ir::ExprId> groupWorkspace{};
+  const Error* fault = nullptr;  ///< If the record could not be read, and that is to show only when it is used.
 };
 
 SolutionRecord readSolution(Reader& reader, Lowering& lowering);

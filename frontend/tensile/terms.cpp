@@ -1,5 +1,7 @@
 #include "frontend/tensile/terms.hpp"
 
+#include <numeric>
+
 #include "frontend/gemm/problem_builder.hpp"
 #include "ir/strings.hpp"
 #include "predjit/error.hpp"
@@ -11,9 +13,48 @@ Expr dimension(std::initializer_list<Expr> all, int64_t index) {
   throw Error("bad-operand", cat("index ", index, " is outside the problem, whose last is ", all.size() - 1));
 }
 
+Expr partOf(Expr type, int part) {
+  using enum DataType;
+  constexpr DataType kMixed[][3] = {{Float8, BFloat8, Float8BFloat8},
+                                    {BFloat8, Float8, BFloat8Float8},
+                                    {Float8_fnuz, BFloat8_fnuz, Float8BFloat8_fnuz},
+                                    {BFloat8_fnuz, Float8_fnuz, BFloat8Float8_fnuz}};
+  std::vector<uint64_t> parts(enumType(None).values.size());
+  std::iota(parts.begin(), parts.end(), 0);
+  for (const auto& mixed : kMixed) parts[static_cast<size_t>(mixed[2])] = static_cast<uint64_t>(mixed[part]);
+  return lookup(type, parts);
+}
+
+Terms::Terms(ir::Pool& pool, Profile profile) : pool_(pool), profile(profile) {
+  if (oldestOf(profile) == profile) return;
+  for (const Profile release : {Profile::Lite71, Profile::Lite7x, Profile::Lite102}) {
+    if (release >= oldestOf(profile)) releases.push_back(std::make_unique<Terms>(pool, release));
+  }
+}
+
 Expr Terms::Tensor::stride(int64_t index) const { return dimension({inc, ld, batchStride}, index); }
 Expr Terms::size(int64_t index) const { return dimension({m, n, batch, k}, index); }
 Expr Terms::bytes(Expr count, Expr type) { return count * lookup(type, elementSizes()); }
+
+// With the narrow types, an element's size became its storage over its packing, which made Int8x4's 1.
+Expr Terms::matrixBytes(Expr count, Expr type) const {
+  using enum DataType;
+  if (profile < Profile::Lite71) return bytes(count, type);
+  const Expr whole = bytes(count, profile >= Profile::Lite7x ? choose(type == Int8x4, Int8, type) : type);
+  return choose(isOneOf(type, {Float4, Int4}), count / 2,
+                choose(isOneOf(type, {Float6, BFloat6}), count * 3 / 4, whole));
+}
+
+Expr Terms::computeInputA() const { return partOf(field_["compute_input_type"], 0); }
+
+// The matrix instructions for 4 and 6 bits take each operand in its own type.
+Expr Terms::computeInputB() const {
+  using enum DataType;
+  const auto isNarrow = [](Expr type) { return isOneOf(type, {Float4, Float6, BFloat6}); };
+  const Expr both = field_["compute_input_type"], given = field_["compute_input_type_b"];
+  const Expr own = both == a.type && (isNarrow(a.type) || isNarrow(b.type));
+  return partOf(choose(given != None, given, choose(own, b.type, both)), 1);
+}
 
 Terms::Tensor Terms::tensor(char letter) const {
   return {field_[cat(letter, "_type")], field_[cat("inc_", letter)], field_[cat("ld", letter)],
@@ -26,6 +67,8 @@ Expr Terms::callerSplit() const {
 }
 
 Expr Terms::effectiveMetric() const {
+  if (isLite(profile) && profile < Profile::Lite64)
+    return choose(method != 0, Metric::ExperimentalDTree, field_["performance_metric"]);
   const Metric first = !isLite(profile)             ? Metric::ExperimentalGrid
                        : profile == Profile::Lite64 ? Metric::ExperimentalDTree
                                                     : Metric::ExperimentalMLP;
@@ -42,8 +85,8 @@ Expr Terms::arithmeticIntensity() const {
   const Expr readsC = beta != 0;
   const Expr product = f64(elementsOfD * k * 2) * 1e-9;
   const Expr work = choose(readsC, product + f64(elementsOfD * 2) * 1e-9, product);
-  const Expr traffic = bytes(m * k * batch, a.type) + bytes(k * n * batch, b.type) +
-                       bytes(choose(readsC, elementsOfD * 2, elementsOfD), c.type);
+  const Expr traffic = matrixBytes(m * k * batch, a.type) + matrixBytes(k * n * batch, b.type) +
+                       matrixBytes(choose(readsC, elementsOfD * 2, elementsOfD), c.type);
   return work / (f64(traffic) * 1e-9);
 }
 

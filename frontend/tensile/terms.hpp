@@ -11,7 +11,7 @@ namespace predjit::frontend {
 
 class Terms {
  public:
-  Terms(ir::Pool& pool, Profile profile) : pool_(pool), profile(profile) {}
+  Terms(ir::Pool& pool, Profile profile);
 
   /// Any field of the problem or the context.
   Expr operator[](std::string_view name) const { return {pool_, pool_.field(name)}; }
@@ -25,8 +25,13 @@ class Terms {
 
   /// m, n, batch, k.
   [[nodiscard]] Expr size(int64_t index) const;
-  /// What `count` elements of `type` take.
+  /// What `count` elements of `type` take, if it is no narrower than a byte.
   [[nodiscard]] static Expr bytes(Expr count, Expr type);
+  /// The same for a matrix's type, which in later releases may be narrower.
+  [[nodiscard]] Expr matrixBytes(Expr count, Expr type) const;
+  /// The type in which A, or B, enters the products. Of a mixed type, that is its first or its second part.
+  [[nodiscard]] Expr computeInputA() const;
+  [[nodiscard]] Expr computeInputB() const;
   /// The caller's split-K factor as an i64, or `own` if there is none.
   [[nodiscard]] Expr split(int64_t own) const { return choose(gsu != 0, gsu, own); }
   /// The macro tiles that cover one matrix, in f32 as upstream counts them.
@@ -54,7 +59,13 @@ class Terms {
   const Expr arch = field_["device.arch"], cuCount = field_["device.cu_count"];
   const Expr method = field_["option.selection_method"];
   const Expr gsu = callerSplit(), metric = effectiveMetric();
+  const Expr plainA = field_["trans_a"] == Transpose::N, plainB = field_["trans_b"] == Transpose::N;
+  /// If the profile stands for several releases, the terms of each.
+  std::vector<std::unique_ptr<const Terms>> releases;
 };
+
+/// A mixed type's part for A (0) or B (1), and any other type itself.
+Expr partOf(Expr type, int part);
 
 /// `all[index]`. Throws an Error if there is none.
 Expr dimension(std::initializer_list<Expr> all, int64_t index);

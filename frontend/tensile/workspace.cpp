@@ -3,25 +3,12 @@
 #include <algorithm>
 
 #include "frontend/gemm/problem_builder.hpp"
+#include "frontend/tensile/launch.hpp"
 
 namespace predjit::frontend {
 namespace {
 
-constexpr uint64_t kSplitLimit = 128U << 20;
-
 bool keepsPartialTiles(const SizeMapping& sizes) { return sizes.streamK > 0 && sizes.streamKAtomic == 0; }
-
-Expr tileBytes(const SizeMapping& sizes) {
-  return u64(sizes.macroTile[0]) * u64(sizes.macroTile[1]) * u64(sizes.workspaceSizePerElemC);
-}
-
-// Over all batches. A solution may pack the batch into the rows or the columns.
-Expr tileCount(const Terms& p, const SizeMapping& sizes) {
-  const Expr rows = (sizes.packBatchDims & 1) != 0 ? p.m * p.batch : p.m;
-  const Expr columns = (sizes.packBatchDims & 2) != 0 ? p.n * p.batch : p.n;
-  const Expr tiles = ceilDiv(rows, u64(sizes.macroTile[0])) * ceilDiv(columns, u64(sizes.macroTile[1]));
-  return sizes.packBatchDims == 0 ? tiles * p.batch : tiles;
-}
 
 // The copies of the output that split-K keeps: none if there is no split.
 Expr copiesFor(Expr split) { return u64(choose(split > 1, split, 0)); }
@@ -38,36 +25,21 @@ Expr offered(const Terms& p, Expr need) {
   return choose(p.grouped, p["workspace_size_grouped_gemm"], need) <= p.workspace;
 }
 
-// The workgroups that Stream-K launches: the first candidate that qualifies, or else one for each tile.
-Expr streamKGrid(const Terms& p, const SizeMapping& sizes, Expr tiles) {
-  const Expr iterations = ceilDiv(p.k, u64(sizes.depthU));
-  Expr few = tiles;
-  for (const unsigned factor : {1, 2, 3, 4, 6, 8}) {
-    few = choose(tiles * factor <= p.cuCount && iterations >= 8 * factor, tiles * factor, few);
-  }
-  const Expr slots = p.cuCount * u64(std::max<int64_t>(sizes.cuOccupancy, 1));
-  Expr many = tiles;
-  for (const double fraction : {1.0 / 3, 1.0 / 4, 1.0 / 5, 1.0 / 8, 1.0 / 2, 0.0}) {
-    const Expr grid = u64(f64(tiles) / (f64(tiles / slots) + fraction) + 0.5);
-    many = choose(grid <= slots && (tileBytes(sizes) * grid <= kSplitLimit || tiles % grid == 0), grid, many);
-  }
-  return choose(p.k == 0 || tiles == p.cuCount, tiles, choose(tiles < p.cuCount, few, many));
+// Later releases work the automatic factor out. Before them it counts as no split.
+Expr splitOf(const Terms& p, const SizeMapping& sizes) {
+  if (p.profile < Profile::Lite71) return p.split(sizes.globalSplitU);
+  return choose(p.gsu > 0, p.gsu, cast(Type::I64, ownSplit(p, sizes)));
 }
 
-Expr liteWorkspace(const Terms& p, const Kernel& kernel) {
+// `partialTile` is the bytes of one partial tile, and `perBias` those of one element of a partial bias gradient.
+Expr splitWorkspace(const Terms& p, const Kernel& kernel, Expr partialTile, int64_t perBias) {
   const SizeMapping& sizes = kernel.sizes;
-  const Expr tiles = tileCount(p, sizes);
+  const Expr tiles = tileCount(p, sizes), split = splitOf(p, sizes), copies = copiesFor(split);
   const bool wholeTiles = p.profile >= Profile::Lite70;
-  if (wholeTiles && keepsPartialTiles(sizes)) {
-    const Expr grid = streamKGrid(p, sizes, tiles);
-    return choose(tiles % grid == 0, 0U, tileBytes(sizes) * grid);
-  }
-
-  const Expr split = p.split(sizes.globalSplitU), copies = copiesFor(split);
-  Expr need = p.elementsOfD * u64(sizes.workspaceSizePerElemC) * copies;
-  if (wholeTiles) need = tiles * tileBytes(sizes) * (sizes.streamK == 0 ? copies : choose(copies == 0, 0U, p.batch));
+  Expr need = wholeTiles ? tiles * partialTile * (sizes.streamK == 0 ? copies : choose(copies == 0, 0U, p.batch))
+                         : p.elementsOfD * u64(sizes.workspaceSizePerElemC) * copies;
   if (kernel.typeNumber("useGradient") != 0 && kernel.typeNumber("useBias") != 0) {
-    const Expr elements = p.elementsOfD * u64(split), perElement = u64(sizes.workspaceSizePerElemBias);
+    const Expr elements = p.elementsOfD * u64(split), perElement = u64(perBias);
     const Expr whole = wholeTiles ? Terms::bytes(elements, p["compute_type"]) : elements * perElement;
     need = need + choose(p.useBias != 0, biasGradient(p, perElement * copies, choose(copies == 0, whole, 0U)), 0U);
   }
@@ -75,6 +47,29 @@ Expr liteWorkspace(const Terms& p, const Kernel& kernel) {
     need = need + Terms::bytes(tiles, choose(p["output_amax_d"], p["compute_type"], DataType::Float));
   }
   return need;
+}
+
+// A handwritten kernel that says nothing of its workspace, but accumulates there, is taken to split K.
+Expr handwrittenWorkspace(const Terms& p, const Kernel& kernel) {
+  const CustomKernel& custom = kernel.custom;
+  const Expr tile = u64(custom.macroTile[0]) * u64(custom.macroTile[1]);
+  if (custom.workspace == CustomKernel::Workspace::SplitK)
+    return splitWorkspace(p, kernel, tile * u64(custom.workspaceSizePerElemC), custom.workspaceSizePerElemBias);
+  const bool splits = custom.workspace == CustomKernel::Workspace::None && custom.workspaceSizePerElemC == 0 &&
+                      kernel.sizes.globalAccumulation != 0 && kernel.sizes.streamK == 0;
+  return splits ? choose(p.grouped, 0U, splitWorkspace(p, kernel, Terms::bytes(tile, p["compute_type"]), 0)) : 0U;
+}
+
+Expr liteWorkspace(const Terms& p, const Kernel& kernel) {
+  const SizeMapping& sizes = kernel.sizes;
+  const bool later = p.profile >= Profile::Lite71;
+  if (later && kernel.custom.handwritten && sizes.streamKForceDPOnly == 0) return handwrittenWorkspace(p, kernel);
+  if (p.profile < Profile::Lite70 || !keepsPartialTiles(sizes))
+    return splitWorkspace(p, kernel, tileBytes(sizes), sizes.workspaceSizePerElemBias);
+  // Later releases do without partial tiles that do not fit.
+  if (later) return 0U;
+  const Expr tiles = tileCount(p, sizes), grid = streamKGrid(p, sizes, tiles);
+  return choose(tiles % grid == 0, 0U, tileBytes(sizes) * grid);
 }
 
 // The size of the arguments that hipBLASLt writes for one member: those of the GEMM kernel and, if the solution
@@ -119,24 +114,30 @@ Expr argumentBytes(const Terms& p, const Kernel& kernel) {
 Expr tensileWorkspace(const Terms& p, const Kernel& kernel) {
   const SizeMapping& sizes = kernel.sizes;
   if (!keepsPartialTiles(sizes)) return p.elementsOfD * u64(sizes.workspaceSizePerElemC);
-  // A partial tile for each CU and, unless the tiles divide evenly among them, a flag.
-  const Expr even = tileCount(p, sizes) * u64(sizes.globalSplitU) % p.cuCount == 0;
-  return tileBytes(sizes) * p.cuCount + choose(even, 0U, p.cuCount * 4);
+  // A partial tile for each workgroup and, unless the tiles divide evenly among them, a flag.
+  const Expr tiles = tileCount(p, sizes) * u64(sizes.globalSplitU), grid = streamKGrid(p, sizes, tiles);
+  return tileBytes(sizes) * grid + choose(tiles % grid == 0, 0U, grid * 4);
 }
 
 Expr problemWorkspaceFits(const Terms& p, const std::vector<int64_t>& operands) {
-  const Expr copies = copiesFor(p.split(operands[2])), perElement = copies * u64(operands[0]);
+  const bool hasSplit = operands.size() > 2;
+  const Expr copies = hasSplit ? copiesFor(p.split(operands[2])) : 1U, perElement = copies * u64(operands[0]);
   const Expr split = p.elementsOfD * perElement;
   const Expr whole = choose(perElement == 0, Terms::bytes(p.elementsOfD, p["compute_type"]), 0U);
   const Expr reduction =
       choose(p["use_gradient"] && p.useBias != 0, biasGradient(p, copies * u64(operands[1]), whole), 0U);
-  return split <= kSplitLimit && offered(p, split + reduction);
+  return (!hasSplit || split <= kSplitLimit) && offered(p, split + reduction);
 }
 
 Expr taskWorkspaceFits(const Terms& p, const Kernel& kernel) {
+  const auto fits = [&](Expr split) {
+    const Expr copied = p.elementsOfD * u64(kernel.sizes.workspaceSizePerElemC) * copiesFor(split);
+    return copied <= kSplitLimit && offered(p, liteWorkspace(p, kernel));
+  };
+  // Upstream takes the caller's factor through 32 unsigned bits here, so -1 is a vast split.
+  if (p.profile >= Profile::Lite71) return fits(choose(p.gsu != 0, u64(p.gsu) & UINT32_MAX, ownSplit(p, kernel.sizes)));
   const Expr split = p.split(static_cast<int16_t>(kernel.sizes.globalSplitU));
-  const Expr copied = p.elementsOfD * u64(kernel.sizes.workspaceSizePerElemC) * copiesFor(split);
-  return split == -1 || (copied <= kSplitLimit && offered(p, liteWorkspace(p, kernel)));
+  return split == -1 || fits(split);
 }
 
 Expr groupMemberWorkspace(const Terms& p, const Kernel& kernel) {

@@ -68,7 +68,7 @@ enum class Metric : uint8_t {
 };
 enum class KernelLanguage : uint8_t { Any, Assembly, Source };
 enum class ArithmeticUnit : uint8_t { Any, MFMA, VALU };
-enum class ScaleMode : uint8_t { None, Scalar, Vector };  ///< Files write None as an empty string.
+enum class ScaleMode : uint8_t { None, Scalar, Vector, Block };  ///< Files write None as an empty string.
 enum class BiasSource : uint8_t { A, B, C, D };
 enum class Int4Encoding : uint8_t { Signed, UnsignedBias8 };
 enum class FusedA2A : uint8_t { Disabled, GemmA2A, A2AGemm };
