@@ -78,7 +78,7 @@ DataType computeTypeIn(const Call& call, Profile profile) {
   if (type == Float || type == Double || type == Int32) return *type;
   const bool mode = type == XFloat32 || type == Half || workload::startsWith(name, "f32_");
   if (!mode) call.reject(Key::ComputeType, "a compute type", "such as f32_r, f64_r or i32_r");
-  if (profile == Profile::Lite64) {
+  if (profile <= Profile::Lite64) {
     neverApplies(call, Key::ComputeType, cat("hipBLASLt 6.4 matches no call with the compute type ", name),
                  "write f32_r, which stands for every mode of 32 bits");
   }
@@ -90,13 +90,13 @@ Problem hipblasltRow(const Call& call, Profile profile) {
   const auto type = [&](Key key, std::string_view name) {
     using enum DataType;
     const DataType named = typeIn(call, key, name);
-    return profile != Profile::Lite64 ? named : named == Float8_fnuz ? Float8 : named == BFloat8_fnuz ? BFloat8 : named;
+    return profile > Profile::Lite64 ? named : named == Float8_fnuz ? Float8 : named == BFloat8_fnuz ? BFloat8 : named;
   };
   const DataType compute = computeTypeIn(call, profile);
   Problem p = packedFrom(call, type(Key::AType, "a_type"), type(Key::CType, "c_type"),
                          compute == DataType::XFloat32 ? DataType::Float : compute);
   if (compute == DataType::XFloat32) p.f32_xdl_math_op = compute;
-  if (profile != Profile::Lite64) p.b_type = type(Key::BType, "b_type");
+  if (profile > Profile::Lite64) p.b_type = type(Key::BType, "b_type");
   return p;
 }
 
@@ -131,7 +131,7 @@ OverrideKey OverrideKey::of(const Problem& p, Profile profile) {
     key.beta = p.beta;
     return key;
   }
-  const bool later = profile != Profile::Lite64;
+  const bool later = profile > Profile::Lite64;
   key.types[2] = later && p.f32_xdl_math_op == DataType::XFloat32 ? DataType::XFloat32 : p.compute_type;
   if (later) key.types[3] = p.b_type;
   return key;

@@ -85,8 +85,8 @@ Overrides::Target Overrides::lookUp(const Selector& selector, const OverrideRow&
     const SolutionInfo& info = selector.library().info(solution);
     if (row.kernelName != info.name && row.kernelName != info.kernelName) return {Renamed, solution};
   }
-  const bool withholds =
-      profile_ == Profile::Lite64 && selector.dispatcher().context(Query::Top).option.selection_method != 2;
+  const bool withholds = isLite(profile_) && profile_ <= Profile::Lite64 &&
+                         selector.dispatcher().context(Query::Top).option.selection_method != 2;
   return {withholds && isStreamK(selector.library().record(solution)) ? Withheld : Usable, solution};
 }
 

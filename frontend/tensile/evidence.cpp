@@ -128,7 +128,6 @@ void Evidence::addPredicate(std::string_view name, const Value& operand) {
     fourTypes_ = fourTypes_ || values <= 4;
   }
   if (name == "SynchronizerSizeCheck" && values == 6) since(Lite71);
-  if (name == "WorkgroupMappingXCCCheck" && values == 2 && operand.asList()[0] == -1) since(Lite71);
   if ((name == "WorkspaceCheck" && values == 2) || (name == "UseBias" && isFlag)) until(Lite61);
   if (name == "GlobalSplitUCheckMinK" && operand.isInteger()) until(Lite61);
   if (name == "UseScaleAB" && isFlag) until(Lite62);
