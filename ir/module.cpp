@@ -7,9 +7,10 @@
 namespace predjit::ir {
 namespace {
 
-constexpr std::string_view kSearchNames[] = {"in_order",   "list",         "equality",   "euclidean", "manhattan",
-                                             "ratio",      "jsd",          "random",     "cost_grid", "step_grid",
-                                             "first_tree", "ranked_trees", "granularity"};
+constexpr std::string_view kSearchNames[] = {"in_order",   "list",         "equality",    "euclidean", "manhattan",
+                                             "ratio",      "jsd",          "random",      "cost_grid", "step_grid",
+                                             "first_tree", "ranked_trees", "granularity", "range",     "kd_grid",
+                                             "prediction", "host_ranked",  "network",     "screened"};
 
 template <class AnyModule, class Visit>
 void visitRoots(AnyModule& module, const Visit& visit) {

@@ -31,7 +31,7 @@ struct Row {
 
 /// How a node ranks its rows. search/ defines each, and what it wants in `keys` and `TableData`.
 enum class Search : uint8_t {
-  InOrder,  ///< Asks each row for as many solutions as are still missing. All the others ask a row for its best.
+  InOrder,  ///< Asks each row for as many solutions as are still missing. A table asks a row for its best.
   List,     ///< The rows that yield, in order.
   Equality,
   Euclidean,
@@ -44,6 +44,12 @@ enum class Search : uint8_t {
   FirstTree,    ///< Tensile's DecisionTree.
   RankedTrees,  ///< TensileLite's DecisionTree.
   Granularity,
+  Range,
+  KdGrid,      ///< A StepGrid that asks for its kd-tree.
+  Prediction,  ///< By the analytical model of mid-2025, unless the host has a ranker.
+  HostRanked,  ///< A later release's Prediction.
+  Network,     ///< MLPClassification.
+  Screened,    ///< Leads to a node whose rows yield only what the host's filter accepts, also in a listing.
 };
 
 std::string_view nameOf(Search search);
@@ -64,7 +70,7 @@ struct Node {
   ExprId guard = kTrue;
   std::vector<Row> rows{};
   std::vector<ExprId> keys{};                ///< What the search knows of the query. An integer is read as an i64.
-  std::shared_ptr<const TableData> table{};  ///< Null for InOrder and List.
+  std::shared_ptr<const TableData> table{};  ///< Null for InOrder, List and Screened.
 };
 
 struct SolutionDef {

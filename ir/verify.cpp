@@ -12,6 +12,11 @@ void require(bool holds, size_t node, std::string_view rule) {
   if (!holds) throw Error("invalid-ir", cat("node ", node, ": ", rule));
 }
 
+// A pass leaves an empty InOrder node in place of one that can yield nothing.
+bool isScreenable(const Node& node) {
+  return node.search == Search::List || node.table != nullptr || node.rows.empty();
+}
+
 void verifySolutions(const Module& module) {
   const Pool& pool = *module.pool;
   int64_t previous = -1;
@@ -29,7 +34,8 @@ void verifySolutions(const Module& module) {
 }  // namespace
 
 void verifyTable(const Node& node, size_t id) {
-  const bool wantsTable = node.search != Search::InOrder && node.search != Search::List;
+  const bool wantsTable =
+      node.search != Search::InOrder && node.search != Search::List && node.search != Search::Screened;
   require(wantsTable == (node.table != nullptr), id,
           wantsTable ? "its search needs a table" : "its search takes no table");
   require(wantsTable != node.keys.empty(), id, wantsTable ? "its search needs keys" : "its search takes no keys");
@@ -60,6 +66,9 @@ void verify(const Module& module) {
     verifyTable(node, id);
     for (const auto& [when, target] : node.rows) {
       require(pool[when].type == Type::Bool, id, "a row's condition is not a bool");
+      require(node.search != Search::Screened ||
+                  (target.kind == Target::Kind::Node && target.id < id && isScreenable(module.nodes[target.id])),
+              id, "a screened node must lead to a list or a table");
       ++paths[id];
       if (target.kind == Target::Kind::Solution) {
         require(target.id < module.solutions.size(), id, "a row names a solution that does not exist");

@@ -17,7 +17,12 @@ constexpr uint32_t kAskAgainCalls = 1 << 16;
 }  // namespace
 
 Dispatcher::Dispatcher(std::shared_ptr<Store> store, const frontend::Context& context, const Options& options)
-    : store_(std::move(store)), parts_(store_->fileCount()), engine_(options.engine), code_(codeOptionsFrom(options)) {
+    : store_(std::move(store)),
+      parts_(store_->fileCount()),
+      engine_(options.engine),
+      code_(codeOptionsFrom(options)),
+      variants_(variantsFor(context.option)),
+      host_(Library(store_), options) {
   store_->admit(context);
   for (int query = 0; query < kQueryCount; ++query) {
     contexts_[query] = context;
@@ -29,6 +34,14 @@ void Dispatcher::refuseDepth(uint32_t file) const {
   throw Error("bad-placeholder",
               cat("placeholders lead more than ", limits::kChildDepth, " files deep, to '", store_->nameOf(file), "'"),
               "some files may name one another", {.file = store_->description().path});
+}
+
+const search::Index& Dispatcher::variantOf(uint32_t file, const Loaded& loaded, uint32_t node) const {
+  const auto& tables =
+      parts_[file].variants.getOr([&] { return std::vector<Once<search::Blob>>(loaded.tables.size()); });
+  return tables[node]
+      .getOr([&] { return search::prepare(loaded.module.nodes[node], {}, variants_); })
+      .header<search::Index>();
 }
 
 const Plan* Dispatcher::publish(uint32_t file, Query query, const Plan* plan) {
@@ -127,7 +140,7 @@ void Dispatcher::warmUp(Query query) {
       if (std::ranges::find(files, child) == files.end()) files.push_back(child);
     }
     for (uint32_t node = 0; plan == nullptr && node < loaded->module.nodes.size(); ++node) {
-      if (loaded->module.nodes[node].search != ir::Search::InOrder) static_cast<void>(loaded->indexOf(node));
+      if (loaded->module.nodes[node].search != ir::Search::InOrder) static_cast<void>(indexOf(files[i], *loaded, node));
     }
   }
 }

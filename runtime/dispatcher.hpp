@@ -4,6 +4,7 @@
 #include <array>
 
 #include "predjit/options.hpp"
+#include "runtime/host.hpp"
 #include "runtime/interpreter.hpp"
 #include "runtime/native/walker.hpp"
 #include "runtime/store.hpp"
@@ -56,6 +57,12 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
         [&] { return Interpreted{store_->load(file).module.pool.get(), &context(Query::Accepts)}; });
   }
 
+  /// The interpreter's index for a node of a file that is loaded.
+  [[nodiscard]] const search::Index& indexOf(uint32_t file, const Loaded& loaded, uint32_t node) const {
+    return variants_ == search::Variants{} ? loaded.indexOf(node) : variantOf(file, loaded, node);
+  }
+  [[nodiscard]] const Host& host() const { return host_; }
+
   [[nodiscard]] Status status() const;
 
  private:
@@ -64,6 +71,7 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
     std::array<std::atomic<uint32_t>, kQueryCount> interpretedCalls{};
     std::array<std::atomic<bool>, kQueryCount> failed{};
     Once<Interpreted> interpreted;
+    Once<std::vector<Once<search::Blob>>> variants;
   };
 
   [[nodiscard]] Request deeper(uint32_t file, Request request) const {
@@ -78,6 +86,7 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
     return file == 0 && query == Query::Best && context(query).option.solution_index >= 0;
   }
   uint32_t rankWithoutPlan(uint32_t file, const Request& request, std::span<Solution> out);
+  [[nodiscard]] const search::Index& variantOf(uint32_t file, const Loaded& loaded, uint32_t node) const;
   const Plan* tierUp(uint32_t file, Query query);
   const Plan* publish(uint32_t file, Query query, const Plan* plan);
   void giveUp(uint32_t file, Query query, const std::string& reason);
@@ -87,6 +96,8 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
   std::array<frontend::Context, kQueryCount> contexts_;
   Engine engine_;
   CodeOptions code_;
+  search::Variants variants_;
+  Host host_;
   Once<std::string> firstFailure_;
   Once<Solution> forced_;
   std::atomic<uint64_t> compileNanoseconds_ = 0;

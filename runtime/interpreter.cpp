@@ -48,15 +48,16 @@ class Interpreter {
 
   [[nodiscard]] uint32_t root() const { return module_.root(); }
 
-  uint32_t rank(uint32_t id, const Request& request, std::span<Solution> out) {
+  // `screened` says that an ir::Search::Screened led to the node.
+  uint32_t rank(uint32_t id, const Request& request, std::span<Solution> out, bool screened = false) {
     const ir::Node& node = module_.nodes[id];
     if (!guardHolds(id, request)) return 0;
-    if (node.search != ir::Search::InOrder) {
+    if (node.search != ir::Search::InOrder && !screens(id)) {
       int64_t key[limits::kTableKeys];
       std::fill_n(key, 4, 0);
       for (size_t i = 0; i < node.keys.size(); ++i) key[i] = static_cast<int64_t>(evaluator_.value(node.keys[i]));
-      TableJudge judge(*this, id, request.forBest());
-      return search::rank(loaded_.indexOf(id), key, judge, out);
+      TableJudge judge(*this, id, request.forBest(), screened);
+      return search::rank(indexOf(id), key, judge, out);
     }
     uint32_t count = 0;
     for (uint32_t row = 0; row < node.rows.size() && count < out.size(); ++row) {
@@ -65,7 +66,7 @@ class Interpreter {
     return count;
   }
 
-  void list(uint32_t id, const Request& request, Listing& listing) {
+  void list(uint32_t id, const Request& request, Listing& listing, bool screened = false) {
     if (!guardHolds(id, request)) return;
     std::array<Solution, 128> found;
     auto end = found.begin();
@@ -78,9 +79,12 @@ class Interpreter {
     for (uint32_t row = 0; row < rows.size(); ++row) {
       const Traced traced(request.trace, file_, id, row, search::kNoEntry);
       if (!evaluator_.holds(rows[row].when)) continue;
-      traced.passed({});
       const ir::Target target = rows[row].target;
-      if (target.kind == Kind::Node) list(target.id, request, listing);
+      if (screened && target.kind == Kind::Solution &&
+          !dispatcher_.host().accepts({loaded_.indices[target.id], file_}, request))
+        continue;
+      traced.passed({});
+      if (target.kind == Kind::Node) list(target.id, request, listing, screens(id));
       if (target.kind == Kind::Child) dispatcher_.listChild(loaded_.children[target.id], request, listing);
       if (target.kind == Kind::Solution) *end++ = {loaded_.indices[target.id], file_};
       if (end == found.end()) flush();
@@ -91,23 +95,31 @@ class Interpreter {
  private:
   class TableJudge final : public search::Judge {
    public:
-    TableJudge(Interpreter& owner, uint32_t node, const Request& request)
-        : owner_(owner), node_(node), request_(request) {}
+    TableJudge(Interpreter& owner, uint32_t node, const Request& request, bool screened)
+        : owner_(owner), node_(node), request_(request), screened_(screened) {}
 
     Solution ask(uint32_t row, uint32_t entry) override {
       if (request_.trace != nullptr && entry != search::kNoEntry) {
-        const search::Index& index = owner_.loaded_.indexOf(node_);
+        const search::Index& index = owner_.indexOf(node_);
         entry = index.at(index.origins)[entry];
       }
       Solution found;
-      return owner_.rankRow(node_, row, entry, request_, {&found, 1}) != 0 ? found : Solution{};
+      return owner_.rankRow(node_, row, entry, request_, {&found, 1}, screened_) != 0 ? found : Solution{};
+    }
+
+    std::optional<uint32_t> orderByHost(const search::Index& index, std::span<uint32_t> order) override {
+      return owner_.dispatcher_.host().order(owner_.file_, index, request_, order);
     }
 
    private:
     Interpreter& owner_;
     uint32_t node_;
     Request request_;
+    bool screened_;
   };
+
+  [[nodiscard]] bool screens(uint32_t id) const { return module_.nodes[id].search == ir::Search::Screened; }
+  [[nodiscard]] const search::Index& indexOf(uint32_t id) const { return dispatcher_.indexOf(file_, loaded_, id); }
 
   bool guardHolds(uint32_t id, const Request& request) {
     if (evaluator_.holds(module_.nodes[id].guard)) return true;
@@ -123,16 +135,18 @@ class Interpreter {
     });
   }
 
-  uint32_t rankRow(uint32_t id, uint32_t position, uint32_t entry, const Request& request, std::span<Solution> out) {
+  uint32_t rankRow(uint32_t id, uint32_t position, uint32_t entry, const Request& request, std::span<Solution> out,
+                   bool screened = false) {
     const ir::Row& row = module_.nodes[id].rows[position];
     const Traced traced(request.trace, file_, id, position, entry);
     if (!passes(row, request)) return 0;
     uint32_t count = 1;
     switch (row.target.kind) {
       case Kind::Solution: out[0] = {loaded_.indices[row.target.id], file_}; break;
-      case Kind::Node: count = rank(row.target.id, request, out); break;
+      case Kind::Node: count = rank(row.target.id, request, out, screens(id)); break;
       case Kind::Child: count = dispatcher_.rankChild(loaded_.children[row.target.id], request, out); break;
     }
+    if (screened && count != 0 && !dispatcher_.host().accepts(out[0], request)) count = 0;
     traced.passed(count != 0 ? out[0] : Solution{});
     return count;
   }

@@ -15,7 +15,7 @@ using ir::Search;
 
 // A grid walks towards greater keys, and only when nothing there passes does it take any row from the others.
 bool scannedBack(const Trace& trace, uint32_t position, const ir::Node& node) {
-  if (node.search != Search::StepGrid && node.search != Search::CostGrid) return false;
+  if (node.search != Search::StepGrid && node.search != Search::KdGrid && node.search != Search::CostGrid) return false;
   const Trace::Step& step = trace.steps[position];
   const auto cell = [&](const Trace::Step& of) {
     const std::span key = keyOf(node, of.entry);
@@ -39,6 +39,9 @@ bool isGenericRow(const ir::Module& module, const Trace::Step& step) {
 
 std::span<const int64_t> keyOf(const ir::Node& node, uint32_t entry) {
   if (entry == search::kNoEntry || !node.table || node.table->rows.empty()) return {};
+  // A model's entries describe solutions, and not problems.
+  if (node.search == Search::Prediction || node.search == Search::HostRanked || node.search == Search::Network)
+    return {};
   const size_t width = node.table->keys.size() / node.table->rows.size();
   return std::span(node.table->keys).subspan(entry * width, width);
 }
@@ -92,7 +95,7 @@ Match matchOf(Dispatcher& dispatcher, const Request& request, Solution pick) {
     const ir::Node& node = module.nodes[step.node];
     generic |= !isLite(dispatcher.store().description().profile) && isGenericRow(module, step);
     generic |= step.file != 0 && dispatcher.store().nameOf(step.file).find("_fallback") != std::string::npos;
-    if (searched || node.search == Search::InOrder || node.search == Search::List) continue;
+    if (searched || node.table == nullptr) continue;
     searched = true;
 
     const std::span key = keyOf(node, step.entry);

@@ -126,7 +126,12 @@ void Selector::warmUp(Query query, std::span<const Problem> problems) const {
   for (const Problem& problem : problems) {
     runtime::Trace trace;
     const runtime::Request request{&problem, query == Query::Accepts ? Query::AllOfType : query, 0, {}, &trace};
-    lists(request.query) ? list(*dispatcher_, request, {}) : dispatcher_->rank(0, request, out);
+    try {
+      lists(request.query) ? list(*dispatcher_, request, {}) : dispatcher_->rank(0, request, out);
+    } catch (const Error& error) {
+      // A shorter query may stop before the table that needs the host.
+      if (error.code() != "needs-ranker" && error.code() != "needs-filter") throw;
+    }
     if (overrides_ && !lists(query)) overrides_->warmUp(*this, problem);
     done.resize(dispatcher_->store().fileCount());
     for (const runtime::Trace::Step& step : trace.steps) {

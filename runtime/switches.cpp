@@ -23,6 +23,10 @@ const char* gridByCostModel(const Field& options, Profile profile) {
   return modelled && !overridden ? "it sizes the Stream-K grid by a cost model that predjit does not have" : nullptr;
 }
 
+const char* tileAwareMetric(const Field& options, Profile /*profile*/) {
+  return options.debug_selection != 0 ? "it ranks tables by a tile-aware metric that predjit does not have" : nullptr;
+}
+
 constexpr Switch kSwitches[] = {
     {"TENSILE_SOLUTION_SELECTION_METHOD", "--selection-method", &Options::selectionMethod, &Field::selection_method,
      kEvery, "2 turns on Stream-K", nullptr, "TENSILE_EXPERIMENTAL_SELECTION"},
@@ -31,7 +35,7 @@ constexpr Switch kSwitches[] = {
     {"TENSILE_NAIVE_SEARCH", "--naive-search", &Options::naiveSearch, &Field::naive_search, kEvery,
      "1 scans the whole of a distance table"},
     {"TENSILE_TAM_SELECTION_ENABLE", "--debug-selection", &Options::debugSelection, &Field::debug_selection, kEvery,
-     "1 ranks a table by the tile-aware metric"},
+     "Only 0: the tile-aware metric is refused", tileAwareMetric},
     {"TENSILE_GRIDBASED_KDTREE", "--grid-kd-tree", &Options::gridKdTree, &Field::grid_kd_tree, since(Profile::Lite63),
      "1 searches every grid by its kd-tree"},
     {"TENSILE_GRIDBASED_BATCH_EXP", "--grid-batch-exp", &Options::gridBatchExp, &Field::grid_batch_exp,

@@ -44,7 +44,9 @@ struct Index : BlobHeader {
   uint32_t rootBox = 0;
 
   Ref<double> model;
-  Ref<uint32_t> origins;  ///< For each entry, its position in the TableData.
+  Ref<BlobHeader> own;                    ///< What only its search reads.
+  uint32_t scansAll = 0, foldsBatch = 0;  ///< See Variants.
+  Ref<uint32_t> origins;                  ///< For each entry, its position in the TableData.
 
   [[nodiscard]] ir::Search search() const { return static_cast<ir::Search>(kind); }
   [[nodiscard]] const int64_t* keyOf(uint32_t entry) const { return at(keys) + size_t{entry} * width; }
@@ -64,6 +66,10 @@ class Judge {
   /// A bit for each group of rows (see `prepare`) in which a row may yield. It may cost as much as several `ask`s.
   virtual uint32_t liveGroups() { return ~0U; }
 
+  /// Writes the entries of a Prediction table in the order that the host's ranker gives, and returns how many there
+  /// are. Nothing if there is no ranker.
+  virtual std::optional<uint32_t> orderByHost(const Index& /*index*/, std::span<uint32_t> /*order*/) { return {}; }
+
  protected:
   ~Judge() = default;
 };
@@ -71,10 +77,21 @@ class Judge {
 /// Throws an Error unless the node's keys and table are what its search needs.
 void validate(const ir::Pool& pool, const ir::Node& node);
 
-/// For a valid node of any search but InOrder. Without `groups` the index can be traced, and visits entries as
+/// What upstream's switches change in a search.
+struct Variants {
+  bool scansAll = false;    ///< A search by distance takes the first of the nearest entries, whatever its speed.
+  bool kdTree = false;      ///< A StepGrid is searched as a KdGrid.
+  bool keepsBatch = false;  ///< A StepGrid never folds the batch into m or n.
+  bool operator==(const Variants&) const = default;
+};
+
+/// Whether any of them changes this search.
+bool hasVariants(ir::Search search);
+
+/// For a valid List, or a valid node with a table. Without `groups` the index can be traced, and visits entries as
 /// upstream does. With them it is built for speed: they put each row into one of 32 groups, such that the rows of a
 /// group tend to pass or fail together.
-Blob prepare(const ir::Node& node, std::span<const uint8_t> groups = {});
+Blob prepare(const ir::Node& node, std::span<const uint8_t> groups = {}, Variants variants = {});
 
 /// Fills `out`, which is not empty, with the best solutions first, and returns how many there are.
 uint32_t rank(const Index& index, Key key, Judge& judge, std::span<Solution> out);

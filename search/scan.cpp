@@ -7,8 +7,25 @@
 namespace predjit::search {
 namespace {
 
+// The first entry is taken whatever its distance, and nothing is nearer than NaN.
+template <class Distance>
+Solution scanAllWith(const Index& index, Key key, Judge& judge) {
+  Solution best;
+  double least = DBL_MAX;
+  for (uint32_t entry = 0; entry < index.entries; ++entry) {
+    const double distance = Distance::distance(key, index.keyOf(entry), index.width);
+    if (const Solution found =
+            entry == 0 || distance < least ? judge.ask(index.at(index.rows)[entry], entry) : Solution{}) {
+      best = found;
+      least = distance;
+    }
+  }
+  return best;
+}
+
 template <class Distance>
 Solution scanWith(const Index& index, Key key, Judge& judge) {
+  if (index.scansAll != 0) return scanAllWith<Distance>(index, key, judge);
   const auto entries = std::views::iota(0U, index.entries);
   const uint32_t start = std::ranges::partition_point(
                              entries, [&](uint32_t entry) { return keyBelow(index.keyOf(entry), key, index.width); }) -

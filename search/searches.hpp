@@ -29,6 +29,9 @@ void addGrid(IndexWriter& index, const SortedTable& table);
 void addBoxTree(IndexWriter& index, const SortedTable& table, std::span<const double> speeds,
                 std::span<const uint8_t> groups);
 
+/// `fallsBack` chooses the later rules, in which the StepGrid's walk takes over for a batch or when nothing passes.
+void addKdTree(IndexWriter& index, const SortedTable& table, bool fallsBack);
+
 Solution nearestByScan(const Index& index, Key key, Judge& judge);
 Solution nearestByTree(const Index& index, Key key, Judge& judge);
 /// The same without the vector instructions that baseline x86-64 lacks.
@@ -36,6 +39,15 @@ Solution nearestByTreeBaseline(const Index& index, Key key, Judge& judge);
 
 Solution bestInCostGrid(const Index& index, Key key, Judge& judge);
 double costGridDistance(Key query, Key entry);
+
+uint32_t rankInKdGrid(const Index& index, Key key, Judge& judge, std::span<Solution> out);
+
+inline constexpr uint32_t kRangeKeys = 8;
+Solution firstInRange(const Index& index, Key key, Judge& judge);
+
+void validateNetwork(const ir::Node& node);
+void addNetwork(IndexWriter& index, const ir::Node& node);
+uint32_t rankByNetwork(const Index& index, Key key, Judge& judge, std::span<Solution> out);
 
 void validateForest(const ir::Node& node);
 uint32_t rankByForest(const Index& index, Key key, Judge& judge, std::span<Solution> out);
@@ -45,6 +57,8 @@ Solution bestByGranularity(const Index& index, Key key, Judge& judge);
 
 /// Throws an Error for a table that breaks `rule`, unless it `holds`.
 void require(bool holds, std::string_view rule);
+/// Likewise, unless each entry stands for the row of the same number.
+void requireRowForEachEntry(const ir::Node& node);
 
 /// For a search that finds one solution at most.
 inline uint32_t only(Solution found, std::span<Solution> out) {

@@ -79,7 +79,7 @@ template <class AnyJudge>
 
     // After the first cell, the batch is folded into the larger side. If that cell was not made for batches, the walk
     // starts again, and then moves only along n. With no winner, upstream looks at the table's first entry.
-    if (third != 1 && index.width > 3) {
+    if (third != 1 && index.foldsBatch != 0) {
       const auto folded = static_cast<int64_t>(static_cast<uint64_t>(std::max(m, n)) * static_cast<uint64_t>(third));
       m > n ? m = folded : n = folded;
       third = 1;

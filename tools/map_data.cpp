@@ -51,6 +51,7 @@ Value::List MapData::tunedPoints(Slice slice, const Tables& tables) {
     const ir::Module& module = selector_.dispatcher().store().load(file).module;
     const ir::Node& node = module.nodes[id];
     for (uint32_t entry = 0; node.table != nullptr && entry < node.table->rows.size(); ++entry) {
+      if (runtime::keyOf(node, entry).empty()) break;
       const auto keyed = runtime::withKey(*module.pool, node.keys, runtime::keyOf(node, entry), bytes,
                                           &selector_.dispatcher().context(model_.query));
       if (!keyed) continue;

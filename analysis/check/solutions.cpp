@@ -22,7 +22,9 @@ constexpr Fault kDeadTable{"dead-table", Severity::Error, "no row of a table can
 constexpr Fault kEmptyTable{"empty-table", Severity::Warning, "a table has no rows"};
 
 // A wrapper around one solution is no table.
-bool isTable(const ir::Node& node) { return node.search != ir::Search::InOrder && node.label != "Single"; }
+bool isTable(const ir::Node& node) {
+  return node.search != ir::Search::InOrder && node.search != ir::Search::Screened && node.label != "Single";
+}
 
 class SolutionChecker {
  public:

@@ -10,6 +10,18 @@ namespace predjit::frontend {
 using ir::Row;
 using ir::Target;
 
+namespace {
+
+void addChips(const Value& predicate, std::vector<Expr>& chips) {
+  const std::string& type = predicate.at("type").asString();
+  if (type == "PciChipId") chips.emplace_back(predicate.at("value").asUnsigned());
+  if (type == "AMDGPU") addChips(predicate.at("value"), chips);
+  if (type != "And" && type != "Or") return;
+  for (const Value& operand : predicate.at("value").asList()) addChips(operand, chips);
+}
+
+}  // namespace
+
 NodeReader::NodeReader(Reader& reader, Lowering& lowering, const ReadOptions& options,
                        const std::vector<SolutionRecord>& solutions, ir::Module& module)
     : reader_(reader),
@@ -28,7 +40,9 @@ NodeReader::NodeReader(Reader& reader, Lowering& lowering, const ReadOptions& op
     module.solutions.push_back({solution.index, accepts, solution.groupWorkspace});
     const ir::ExprId ofType =
         pool_.make(ir::Op::And, {solution.hardware, solution.type != nullptr ? solution.type->matches : ir::kFalse});
-    conditions_.push_back(pool_.make(ir::Op::Select, {typeOnly_.in(pool_), ofType, accepts}));
+    const Expr queues = hasItsQueues(solution);
+    const ir::ExprId passes = queues.pool() == nullptr ? accepts : (expr(accepts) && queues).in(pool_);
+    conditions_.push_back(pool_.make(ir::Op::Select, {typeOnly_.in(pool_), ofType, passes}));
   }
 }
 
@@ -53,6 +67,8 @@ Row NodeReader::readNode() {
       {"FreeSize", kLite, &NodeReader::readFreeSize},
       {"DecisionTree", kEvery, &NodeReader::readDecisionTree},
       {"GranularitySelection", kEvery, &NodeReader::readGranularity},
+      {"Prediction", since(Profile::Lite70), &NodeReader::readPrediction},
+      {"MLPClassification", since(Profile::Lite70), &NodeReader::readNetwork},
   };
 
   const uint64_t start = reader_.offset();
@@ -104,7 +120,8 @@ Row NodeReader::solutionRow(std::optional<uint32_t> solution) {
 
 Target NodeReader::nested(const Row& child) {
   if (child.target.kind != Target::Kind::Solution) return child.target;
-  return add({.search = ir::Search::List, .label = "Single", .guard = (!askedForTop()).in(pool_), .rows = {child}})
+  return screened(
+             add({.search = ir::Search::List, .label = "Single", .guard = (!askedForTop()).in(pool_), .rows = {child}}))
       .target;
 }
 
@@ -132,24 +149,57 @@ Row NodeReader::readPlaceholder() {
 Expr NodeReader::rowCondition(const Lowering::Predicate& predicate) const {
   if (!lite_ || predicate.rootType == "AMDGPU") return expr(predicate.expr);
   const Expr matches = lists_ || expr(predicate.expr);
-  return predicate.rootType == "ExperimentalStreamK" ? (grouped_ || p_.method == 2) && matches : matches;
+  if (predicate.rootType == "ExperimentalStreamK") return (grouped_ || p_.method == 2) && matches;
+  const Expr skipped = isSkippedByTop(predicate.rootType);
+  return skipped.pool() == nullptr ? matches : !(askedForTop() && !grouped_ && skipped) && matches;
+}
+
+// Later releases can pass over the tuned tables, so that Prediction answers.
+Expr NodeReader::isSkippedByTop(std::string_view rootType) const {
+  if (p_.profile < Profile::Lite71) return false;
+  const Expr predictsOnly = p_["option.prediction_lib"] != 0;
+  if (rootType == "EqualityMatching" || rootType == "RangeMatching")
+    return hasHostRules() ? predictsOnly || schedulesDynamically() : predictsOnly;
+  const bool general = rootType == "GridBasedMatching" || rootType == "FreeSizeMatching";
+  return general && newestOf(p_.profile) == Profile::Lite102 ? predictsOnly : Expr(false);
+}
+
+// To a best query, a row is provisional if it names chips, and none of them is the device's own.
+std::optional<Expr> NodeReader::isProvisional(const Value& predicate) const {
+  std::vector<Expr> chips;
+  addChips(predicate, chips);
+  if (chips.empty()) return std::nullopt;
+  const Expr chip = p_["device.chip_id"];
+  return !lists_ && !askedForTop() && chip != 0 && !isOneOf(chip, chips);
 }
 
 Row NodeReader::readRows(const char* label, Subjects subjects) {
   ir::Node node{.label = label};
+  std::vector<Row> lastResorts;
   const auto readRow = [&] {
     std::optional<Lowering::Predicate> predicate;
+    std::optional<Expr> provisional;
+    const auto readPredicate = [&] {
+      const uint64_t start = reader_.offset();
+      predicate = lowering_.readPredicate(reader_, subjects);
+      if (subjects != kOnHardware || p_.profile < Profile::Lite71) return;
+      reader_.seek(start);
+      provisional = isProvisional(reader_.value());
+    };
     std::optional<Target> target;
     reader_.entries([&](std::string_view key) {
-      if (key == "predicate") return predicate = lowering_.readPredicate(reader_, subjects), true;
+      if (key == "predicate") return readPredicate(), true;
       return key == "library" && (target = nested(readNode()), true);
     });
     if (!predicate || !target) throw Error("missing-key", "a row needs the keys 'predicate' and 'library'");
-    node.rows.push_back({rowCondition(*predicate).in(pool_), *target});
+    const Expr when = rowCondition(*predicate);
+    node.rows.push_back({(provisional ? when && !*provisional : when).in(pool_), *target});
+    if (provisional) lastResorts.push_back({(when && *provisional).in(pool_), *target});
   };
   bool hasRows = false;
   reader_.entries([&](std::string_view key) { return key == "rows" && (reader_.elements(readRow), hasRows = true); });
   require(hasRows, label, "rows");
+  node.rows.insert(node.rows.end(), lastResorts.begin(), lastResorts.end());
   return add(std::move(node));
 }
 

@@ -29,9 +29,22 @@ class NodeReader {
   ir::Row readFreeSize();
   ir::Row readDecisionTree();
   ir::Row readGranularity();
+  // model_reader.cpp
+  ir::Row readPrediction();
+  ir::Row readNetwork();
+  std::vector<uint32_t> readMembers();
+  // host_rules.cpp
+  [[nodiscard]] bool hasHostRules() const { return newestOf(p_.profile) > Profile::Lite71; }
+  [[nodiscard]] Expr schedulesDynamically() const;
+  [[nodiscard]] Expr hasItsQueues(const SolutionRecord& solution) const;
+  /// `table` leads to a list or a table. The result puts its solutions to the host's filter when a query needs that.
+  ir::Row screened(const ir::Row& table, bool testsQueues = true);
 
   ir::Row readRows(const char* label, Subjects subjects);
   [[nodiscard]] Expr rowCondition(const Lowering::Predicate& predicate) const;
+  [[nodiscard]] Expr isSkippedByTop(std::string_view rootType) const;
+  /// For a Hardware row with this predicate: whether its answer counts only if no other row has one.
+  [[nodiscard]] std::optional<Expr> isProvisional(const Value& predicate) const;
   /// A sub-library that a table or a tree asks for its best solution, whatever the query.
   ir::Row readCandidate();
   std::vector<ir::ExprId> readKeys(Subjects subjects);
@@ -57,9 +70,10 @@ class NodeReader {
   const Terms& p_;
   const bool lite_;
   const Expr lists_ = p_["query.lists"], typeOnly_ = p_["query.type_only"], grouped_ = p_["query.grouped"];
+  const Expr uniform_ = p_["uniform_summation_order"];
   std::vector<ir::ExprId> conditions_;  // For each solution, when a table may return it.
   std::unordered_map<std::string, uint32_t> childIds_;
-  uint32_t depth_ = 0, candidateDepth_ = 0;
+  uint32_t depth_ = 0, candidateDepth_ = 0, predictions_ = 0;
 };
 
 }  // namespace predjit::frontend

@@ -56,9 +56,10 @@ SolutionRecord readSolution(Reader& reader, Lowering& lowering) {
   const bool hasTask =
       task != nullptr && (taskType == nullptr || !taskType->isString() || taskType->asString() != "TruePred");
   const bool grouped = solution.type != nullptr && solution.type->grouped;
-  if (!hasTask && !grouped) return solution;
+  if (!hasTask && !grouped && lowering.terms().profile < Profile::Lite71) return solution;
   const uint64_t end = reader.offset();
   const Kernel kernel = readKernel(reader, solution);
+  solution.streamK = static_cast<int8_t>(kernel.sizes.streamK);
   reader.seek(end);
   reader.blame(solution.offset);
   if (grouped) solution.groupWorkspace = lowering.groupWorkspace(kernel);

@@ -13,20 +13,31 @@ using ir::Search;
 
 namespace {
 
-Search searchFor(const std::string& distance, bool lite) {
-  const std::pair<std::string_view, Search> searches[] = {{"Euclidean", Search::Euclidean},
-                                                          {"Equality", Search::Equality},
-                                                          {"GridBased", lite ? Search::StepGrid : Search::CostGrid},
-                                                          {"Manhattan", Search::Manhattan},
-                                                          {"Ratio", Search::Ratio},
-                                                          {"JSD", Search::Jsd},
-                                                          {"Random", Search::Random}};
+Search searchFor(const std::string& distance, Profile profile) {
+  const bool lite = isLite(profile);
+  std::vector<std::pair<std::string_view, Search>> searches = {
+      {"Euclidean", Search::Euclidean},
+      {"Equality", Search::Equality},
+      {"GridBased", lite ? Search::StepGrid : Search::CostGrid},
+      {"Manhattan", Search::Manhattan},
+      {"Ratio", Search::Ratio},
+      {"JSD", Search::Jsd},
+      {"Random", Search::Random}};
+  if (profile >= Profile::Lite71)
+    searches.insert(searches.end(), {{"Range", Search::Range}, {"MeshBased", Search::StepGrid}});
   std::vector<std::string_view> names;
   for (const auto& [name, search] : searches) {
     if (name == distance) return search;
     names.push_back(name);
   }
   throw Error("unknown-distance", cat("no distance is named '", distance, "'"), didYouMean(distance, names));
+}
+
+std::string readBinary(Reader& reader) {
+  const uint64_t start = reader.offset(), size = reader.beginBinary();
+  reader.seek(start);
+  const std::string_view whole = reader.raw();
+  return std::string(whole.substr(whole.size() - size));
 }
 
 // Appends what search/granularity.cpp wants of one solution.
@@ -126,25 +137,56 @@ Row NodeReader::readMatching() {
     for (uint32_t i = 0; i < size; ++i) readEntry();
     table->speeds.shrink_to_fit();
   };
+  // An entry is four keys and a solution's index, each an i32.
+  const auto unpack = [&](std::string_view bytes, std::optional<int64_t> count) {
+    std::array<int32_t, 5> entry{};
+    require(count.has_value(), "packed Matching", "table_count");
+    limits::check(bytes.size() / sizeof entry, limits::kTableRows, "entries in a table");
+    if (bytes.size() % sizeof entry != 0 || static_cast<int64_t>(bytes.size() / sizeof entry) != *count) {
+      throw Error("bad-value",
+                  cat("'table_bin' has ", bytes.size(), " bytes, which is not ", *count, " entries of ", sizeof entry));
+    }
+    *table = {};
+    node.rows.clear();
+    rowOfSolution.clear();
+    width = entry.size() - 1;
+    for (; !bytes.empty(); bytes.remove_prefix(sizeof entry)) {
+      std::memcpy(entry.data(), bytes.data(), sizeof entry);
+      table->keys.insert(table->keys.end(), entry.begin(), entry.end() - 1);
+      table->rows.push_back(rowFor(solutionRow(findSolution(entry.back()))));
+    }
+  };
 
-  bool hasTable = false;
+  bool hasTable = false, wantsKdTree = false, isMesh = false;
+  std::optional<std::string> packed;
+  std::optional<int64_t> packedCount;
   reader_.entries([&](std::string_view key) {
     if (key == "table") return readTable(), hasTable = true;
+    if (key == "table_bin") return packed = readBinary(reader_), hasTable = true;
+    if (key == "table_count") return packedCount = reader_.integer(), true;
+    if (key == "useKdTree") return wantsKdTree = reader_.value().asBool(), true;
     if (key == "properties") return node.keys = readKeys(kTableKey), true;
     if (key != "distance") return false;
     node.label = reader_.string();
+    isMesh = node.label == "MeshBased";
     if (!options_.distance.empty()) node.label = options_.distance;
-    node.search = searchFor(node.label, lite_);
+    node.search = searchFor(node.label, p_.profile);
     return true;
   });
   require(hasTable, "Matching", "table");
+  if (packed) unpack(*packed, packedCount);
   require(!node.keys.empty(), "Matching", "properties");
   require(!node.label.empty(), "Matching", "distance");
   if (width.value_or(node.keys.size()) != node.keys.size()) {
     throw Error("bad-value", cat("the table has ", node.keys.size(), " properties, but keys of ", *width, " numbers"));
   }
+  if (isMesh) node.guard = (p_["option.use_mesh"] != 0).in(pool_);
+  if (node.search == Search::StepGrid && p_.profile >= Profile::Lite71) {
+    if (wantsKdTree) node.search = Search::KdGrid;
+    if (newestOf(p_.profile) == Profile::Lite102) table->model = {1};  // TENSILE_GRIDBASED_KDTREE has the later rules.
+  }
   node.table = std::move(table);
-  return add(std::move(node));
+  return screened(add(std::move(node)));
 }
 
 Row NodeReader::readFreeSize() {
@@ -228,7 +270,7 @@ Row NodeReader::readGranularity() {
     for (const Value& size : exact.at("key").asList()) table->keys.push_back(static_cast<int64_t>(size.asUnsigned()));
   }
   node.table = std::move(table);
-  return add(std::move(node));
+  return screened(add(std::move(node)));
 }
 
 }  // namespace predjit::frontend

@@ -61,6 +61,8 @@ typedef struct predjit_options {
   const predjit_switch* switches;
   size_t switch_count;
   const char* overrides; /* A tuning override file; "" for none; NULL for the one that upstream's variable names. */
+  const struct predjit_ranker* ranker; /* See predjit/ranker.h. Each may be NULL. */
+  const struct predjit_filter* filter;
 } predjit_options;
 #define PREDJIT_OPTIONS_INIT {.struct_size = sizeof(predjit_options)}
 

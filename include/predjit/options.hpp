@@ -2,10 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 
 namespace predjit {
+
+class Ranker;
+class Filter;
 
 enum class Engine : uint8_t {
   Tiered,       ///< The interpreter answers at once, and a background thread compiles what gets hot.
@@ -45,6 +49,10 @@ struct Options {
   /// The path of a tuning override file, or an empty string for none. If unset, it comes from
   /// HIPBLASLT_TUNING_OVERRIDE_FILE for hipBLASLt and ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH for rocBLAS.
   std::optional<std::string> overrides{};
+
+  // See predjit/ranker.hpp. A query that needs one of these throws if it is null.
+  std::shared_ptr<const Ranker> ranker{};  ///< Ranks every Prediction table, also in place of predjit's own model.
+  std::shared_ptr<const Filter> filter{};
 };
 
 /// A part is one file for one kind of query. Only the parts that have been used or warmed up count.

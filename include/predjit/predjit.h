@@ -4,5 +4,6 @@
 #include "predjit/common.h"
 #include "predjit/explain.h"
 #include "predjit/problem.h"
+#include "predjit/ranker.h"
 #include "predjit/selector.h"
 #include "predjit/subject.h"

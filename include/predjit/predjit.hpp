@@ -3,6 +3,7 @@
 
 #include "predjit/blas.hpp"
 #include "predjit/explain.hpp"
+#include "predjit/ranker.hpp"
 #include "predjit/rows.hpp"
 #include "predjit/selector.hpp"
 #include "predjit/subject.hpp"

@@ -31,7 +31,8 @@ class Acceptor {
 
 /// A shared handle that any number of threads may query at once. An answer depends only on the library, the device,
 /// the options and the problem: nothing is cached. Once the files that a query needs have been read and compiled, it
-/// takes no lock and allocates nothing. A query throws an Error only if such a file is missing or broken.
+/// takes no lock and allocates nothing. A query throws an Error only if such a file is missing or broken, or
+/// if it needs a host ranker or filter that the options lack.
 class PREDJIT_API Selector {
  public:
   Selector(const Library& library, const Device& device, const Options& options = {});

@@ -106,6 +106,8 @@ Options optionsOf(const predjit_options* options) {
   Options out{enumOf(in.engine, Engine::Interpreter, "engine"), enumOf(in.isa, Isa::Avx512, "isa"), in.symbols};
   for (const predjit_switch& each : arrayOf(in.switches, in.switch_count, "switches")) setSwitch(out, each);
   if (in.overrides != nullptr) out.overrides = in.overrides;
+  if (in.ranker != nullptr) out.ranker = rankerOf(in.ranker);
+  if (in.filter != nullptr) out.filter = filterOf(in.filter);
   return out;
 }
 

@@ -106,6 +106,8 @@ inline Query queryOf(int32_t number) { return enumOf(number, Query::Accepts, "qu
 
 Device deviceOf(const predjit_device* device);
 Options optionsOf(const predjit_options* options);
+std::shared_ptr<const Ranker> rankerOf(const predjit_ranker* ranker);
+std::shared_ptr<const Filter> filterOf(const predjit_filter* filter);
 void writeTiers(predjit_tiers* tiers, const Status& status);
 
 inline Solution solutionOf(predjit_solution solution) { return {solution.index, solution.file}; }

@@ -20,6 +20,7 @@ std::string_view measureOf(Search search) {
   switch (search) {
     case Search::Equality:
     case Search::Euclidean: return "squared";
+    case Search::KdGrid:
     case Search::StepGrid: return "in k";
     case Search::CostGrid: return "as a cost";
     default: return "";
@@ -123,7 +124,9 @@ Trace::Step Inquiry::nearestEntry(uint32_t file, uint32_t id, uint32_t row) {
   const ir::Node& table = module(file).nodes[id];
   Trace::Step nearest{Trace::kNoParent, file, id, row, search::kNoEntry};
   const Search measure =
-      table.search == Search::StepGrid || table.search == Search::CostGrid ? Search::Euclidean : table.search;
+      table.search == Search::StepGrid || table.search == Search::KdGrid || table.search == Search::CostGrid
+          ? Search::Euclidean
+          : table.search;
   const search::Key query = queryKey(file, id).data();
   double least = 0;
   for (uint32_t entry = 0; table.table != nullptr && entry < table.table->rows.size(); ++entry) {

@@ -53,7 +53,7 @@ struct TablePlan : search::BlobHeader {
 };
 
 struct Route {
-  enum class Kind : uint32_t { Table, Child, Solution };
+  enum class Kind : uint32_t { Table, Child, Solution, ScreenedTable };
   Kind kind;
   uint32_t target;  ///< The table's offset, the child's file, or the solution's index.
 };

@@ -11,8 +11,13 @@ using Kind = ir::Target::Kind;
 
 class Planner {
  public:
-  Planner(ir::Module view, std::span<const uint32_t> children, Query query)
-      : view_(std::move(view)), pool_(*view_.pool), children_(children), query_(query), tables_(view_.nodes.size()) {
+  Planner(ir::Module view, std::span<const uint32_t> children, Query query, search::Variants variants)
+      : view_(std::move(view)),
+        pool_(*view_.pool),
+        children_(children),
+        query_(query),
+        variants_(variants),
+        tables_(view_.nodes.size()) {
     program_.pool = view_.pool;
   }
 
@@ -49,16 +54,17 @@ class Planner {
     conditions_.push_back(pool_.junction(ir::Op::And, path));
   }
 
-  void addRoutes(ir::Target target, std::vector<ExprId> path) {
+  void addRoutes(ir::Target target, std::vector<ExprId> path, bool screened = false) {
     if (target.kind == Kind::Child) return addRoute(Route::Kind::Child, children_[target.id], path);
     if (target.kind == Kind::Solution) return addRoute(Route::Kind::Solution, view_.solutions[target.id].index, path);
     const ir::Node& node = view_.nodes[target.id];
     path.push_back(node.guard);
     const bool single =
         node.search == ir::Search::List && node.rows.size() == 1 && node.rows[0].target.kind == Kind::Solution;
-    if (node.search != ir::Search::InOrder && !single) {
+    const bool screens = node.search == ir::Search::Screened;
+    if (node.search != ir::Search::InOrder && !screens && (!single || screened)) {
       if (tables_[target.id] == 0) tables_[target.id] = addTable(lists(query_) ? withSolutionsOnce(node) : node);
-      return addRoute(Route::Kind::Table, tables_[target.id], path);
+      return addRoute(screened ? Route::Kind::ScreenedTable : Route::Kind::Table, tables_[target.id], path);
     }
     for (const ir::Row& row : node.rows) {
       // The router sees only a group's first member, but a solution must accept them all.
@@ -67,7 +73,7 @@ class Planner {
         continue;
       }
       path.push_back(row.when);
-      addRoutes(row.target, path);
+      addRoutes(row.target, path, screens);
       path.pop_back();
     }
   }
@@ -111,7 +117,7 @@ class Planner {
       std::ranges::sort(members, {}, &Member::index);
     } else {
       addKeys(node, table.header);
-      table.header.index = table.add<search::Index>(search::prepare(node, groups));
+      table.header.index = table.add<search::Index>(search::prepare(node, groups, variants_));
     }
     table.header.memberCount = members.size();
     table.header.members = table.add(members);
@@ -152,6 +158,7 @@ class Planner {
   ir::Pool& pool_;
   std::span<const uint32_t> children_;
   Query query_;
+  search::Variants variants_;
   search::BlobWriter<PlanData> plan_;
   jit::Program program_;
   std::vector<Route> routes_;
@@ -181,7 +188,7 @@ jit::Program programOf(const ir::Module& module) {
 
 Planned planFor(const ir::Module& module, std::span<const uint32_t> children, Query query,
                 const ir::Bindings& bindings) {
-  return Planner(viewOf(module, query, {.bindings = bindings}), children, query).plan();
+  return Planner(viewOf(module, query, {.bindings = bindings}), children, query, variantsIn(module, bindings)).plan();
 }
 
 }  // namespace predjit::runtime

@@ -1,6 +1,7 @@
 // Turns a file's IR into a plan's data and the program for its functions. It needs no LLVM.
 #pragma once
 
+#include "frontend/gemm/context.hpp"
 #include "ir/passes/passes.hpp"
 #include "runtime/native/plan.hpp"
 
@@ -9,6 +10,10 @@ namespace predjit::runtime {
 /// The values in `context` of the fields that the module reads. The others stay unbound, so that contexts which
 /// differ only in those give equal bindings.
 ir::Bindings bindingsOf(const ir::Module& module, const void* context);
+
+search::Variants variantsFor(const frontend::OptionContext& options);
+/// A module with a table that they could change counts as reading those switches.
+search::Variants variantsIn(const ir::Module& module, const ir::Bindings& bindings);
 
 /// Equal for the queries and bindings that give the same plan.
 std::string viewKey(Query query, const ir::Bindings& bindings);

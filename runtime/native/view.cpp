@@ -25,7 +25,30 @@ void listSolutions(ir::Module& module) {
   module.nodes.push_back(std::move(root));
 }
 
+// For each of search::Variants, its field in the context. None for a module that they cannot change.
+std::vector<uint32_t> variantFields(const ir::Module& module) {
+  const Schema& schema = module.pool->schema(ir::Space::Context);
+  std::vector<uint32_t> fields;
+  if (&schema != frontend::contextSchema().get() ||
+      std::ranges::none_of(module.nodes, search::hasVariants, &ir::Node::search))
+    return fields;
+  for (const char* name : {"option.naive_search", "option.grid_kd_tree", "option.grid_batch_exp"})
+    fields.push_back(std::ranges::find(schema.fields(), name, &Field::name) - schema.fields().begin());
+  return fields;
+}
+
 }  // namespace
+
+search::Variants variantsFor(const frontend::OptionContext& options) {
+  return {options.naive_search != 0, options.grid_kd_tree != 0, options.grid_batch_exp != 0};
+}
+
+search::Variants variantsIn(const ir::Module& module, const ir::Bindings& bindings) {
+  const std::vector<uint32_t> fields = variantFields(module);
+  if (fields.empty() || bindings.empty()) return {};
+  const auto isSet = [&](size_t i) { return bindings[fields[i]].value_or(0) != 0; };
+  return {isSet(0), isSet(1), isSet(2)};
+}
 
 ir::Bindings bindingsOf(const ir::Module& module, const void* context) {
   ir::Bindings bindings(module.pool->schema(ir::Space::Context).fields().size());
@@ -33,6 +56,10 @@ ir::Bindings bindingsOf(const ir::Module& module, const void* context) {
     const ir::ExprNode& node = (*module.pool)[id];
     if (node.op != ir::Op::Load || node.location().space != ir::Space::Context) continue;
     bindings[node.location().field] = ir::loadField(context, node.location().storage, node.location().offset);
+  }
+  for (const uint32_t position : variantFields(module)) {
+    const Field& field = frontend::contextSchema()->fields()[position];
+    bindings[position] = ir::loadField(context, field.storage, field.offset);
   }
   return bindings;
 }

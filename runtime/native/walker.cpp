@@ -122,6 +122,10 @@ class TableJudge final : public search::Judge {
 
   uint32_t liveGroups() override { return classes_.liveGroups(); }
 
+  std::optional<uint32_t> orderByHost(const search::Index& index, std::span<uint32_t> order) override {
+    return walk_.dispatcher.host().order(walk_.file, index, request_, order);
+  }
+
  private:
   static constexpr uint32_t kFailuresBeforeSieve = 6;
 
@@ -145,7 +149,29 @@ class TableJudge final : public search::Judge {
   Classes classes_;
 };
 
+// Puts what a table's rows yield to the host's filter.
+class ScreenedJudge final : public search::Judge {
+ public:
+  ScreenedJudge(const Walk& walk, const TablePlan& table, const Request& request)
+      : host_(walk.dispatcher.host()), request_(request), rows_(walk, table, request) {}
+
+  Solution ask(uint32_t row, uint32_t entry) override {
+    const Solution found = rows_.ask(row, entry);
+    return found && host_.accepts(found, request_) ? found : Solution{};
+  }
+  uint32_t liveGroups() override { return rows_.liveGroups(); }
+  std::optional<uint32_t> orderByHost(const search::Index& index, std::span<uint32_t> order) override {
+    return rows_.orderByHost(index, order);
+  }
+
+ private:
+  const Host& host_;
+  const Request& request_;
+  TableJudge rows_;
+};
+
 // The two searches of hipBLASLt's picks are instantiated here, with the judge inlined.
+template <class AnyJudge = TableJudge>
 [[gnu::always_inline]] inline uint32_t rankTable(const Walk& walk, const TablePlan& table, const Request& request,
                                                  std::span<Solution> out) {
   int64_t key[limits::kTableKeys];
@@ -161,11 +187,16 @@ class TableJudge final : public search::Judge {
   }
 
   const search::Index& index = *table.at(table.index);
-  TableJudge judge(walk, table, request);
+  AnyJudge judge(walk, table, request);
   if (index.search() == ir::Search::StepGrid) return search::rankInStepGrid(index, key, judge, out);
   if (index.search() == ir::Search::Equality) return (out[0] = search::exactMatch(index, key, judge)) ? 1 : 0;
   if (index.boxes) return (out[0] = search::nearestByTree(index, key, judge)) ? 1 : 0;
   return search::rank(index, key, judge, out);
+}
+
+[[gnu::noinline, gnu::cold]] uint32_t rankScreened(const Walk& walk, const TablePlan& table, const Request& request,
+                                                   std::span<Solution> out) {
+  return rankTable<ScreenedJudge>(walk, table, request, out);
 }
 
 [[gnu::always_inline]] inline uint32_t rankRange(const Walk& walk, RouteRange range, const Request& request,
@@ -174,6 +205,9 @@ class TableJudge final : public search::Judge {
   walk.forEachOpen(range, [&](const Route& route) __attribute__((always_inline)) {
     switch (route.kind) {
       case Route::Kind::Table: count += rankTable(walk, walk.table(route), request, out.subspan(count)); break;
+      case Route::Kind::ScreenedTable:
+        count += rankScreened(walk, walk.table(route), request, out.subspan(count));
+        break;
       case Route::Kind::Child: count += walk.dispatcher.rankChild(route.target, request, out.subspan(count)); break;
       case Route::Kind::Solution: out[count++] = {static_cast<int32_t>(route.target), walk.file}; break;
     }
@@ -221,11 +255,25 @@ void listTable(const Walk& walk, const TablePlan& table, const Request& request,
   }
 }
 
+[[gnu::noinline]] void listScreened(const Walk& walk, const TablePlan& table, const Request& request,
+                                    Listing& listing) {
+  const Classes classes(walk, table, request.subject);
+  for (const Member& member : std::span(table.at(table.members), table.memberCount)) {
+    if (!classes.passes(member.classId)) continue;
+    if (member.index < 0) {
+      listRange(walk, walk.subLibrary(member), request, listing);
+    } else if (const Solution found{member.index, walk.file}; walk.dispatcher.host().accepts(found, request)) {
+      listing.add({&found, 1});
+    }
+  }
+}
+
 void listRange(const Walk& walk, RouteRange range, const Request& request, Listing& listing) {
   walk.forEachOpen(range, [&](const Route& route) {
     const Solution solution{static_cast<int32_t>(route.target), walk.file};
     switch (route.kind) {
       case Route::Kind::Table: listTable(walk, walk.table(route), request, listing); break;
+      case Route::Kind::ScreenedTable: listScreened(walk, walk.table(route), request, listing); break;
       case Route::Kind::Child: walk.dispatcher.listChild(route.target, request, listing); break;
       case Route::Kind::Solution: listing.add({&solution, 1}); break;
     }

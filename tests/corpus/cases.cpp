@@ -72,17 +72,24 @@ class Checker {
 
 const std::vector<std::string>& caseFiles() {
   static const std::vector<std::string> kFiles = {
-      "tensile/KernelsLite",         "tensile/KernelsLiteMixed",     "tensile/KernelsLiteNavi",
-      "tensile/KernelsTileLite",     "tensile/SampleTensileKernels", "tensile/derived_forest",
-      "tensile/derived_granularity", "tensile/derived_gridbased",    "tensile/derived_jsd",
-      "tensile/derived_manhattan",   "tensile/derived_nodes",        "tensile/derived_random",
-      "tensile/derived_ratio",       "tensile/rocBLAS_Full",         "tensile/rocblas_gfx1100",
-      "tensile/rocblas_gfx90a",      "tensile/rocblas_gfx942",       "tensile/shipped_gfx906",
-      "tensilelite/derived",         "tensilelite/gfx1100",          "tensilelite/gfx1201",
-      "tensilelite/gfx90a.grouped",  "tensilelite/gfx90a",           "tensilelite/gfx942.grouped",
-      "tensilelite/gfx942",          "tensilelite/gfx942.llm",       "tensilelite/gfx942.streamk",
-      "tensilelite/gfx942_pure",     "tensilelite/small.grouped",    "tensilelite/small",
-      "tensilelite7/gfx942",         "tensilelite7/gfx942.streamk",
+      "tensile/KernelsLite",          "tensile/KernelsLiteMixed",
+      "tensile/KernelsLiteNavi",      "tensile/KernelsTileLite",
+      "tensile/SampleTensileKernels", "tensile/derived_forest",
+      "tensile/derived_granularity",  "tensile/derived_gridbased",
+      "tensile/derived_jsd",          "tensile/derived_manhattan",
+      "tensile/derived_nodes",        "tensile/derived_random",
+      "tensile/derived_ratio",        "tensile/rocBLAS_Full",
+      "tensile/rocblas_gfx1100",      "tensile/rocblas_gfx90a",
+      "tensile/rocblas_gfx942",       "tensile/shipped_gfx906",
+      "tensilelite/derived",          "tensilelite/gfx1100",
+      "tensilelite/gfx1201",          "tensilelite/gfx90a.grouped",
+      "tensilelite/gfx90a",           "tensilelite/gfx942.grouped",
+      "tensilelite/gfx942",           "tensilelite/gfx942.llm",
+      "tensilelite/gfx942.streamk",   "tensilelite/gfx942_pure",
+      "tensilelite/small.grouped",    "tensilelite/small",
+      "tensilelite7/gfx942",          "tensilelite7/gfx942.streamk",
+      "tensilelite7/gfx950",          "tensilelite7/gfx950.prediction",
+      "tensilelite7/derived",         "tensilelite7/derived.mlp",
   };
   return kFiles;
 }

@@ -37,7 +37,7 @@ INSTANTIATE_TEST_SUITE_P(Corpus, Cases, testing::Combine(testing::ValuesIn(caseF
 
 TEST(CaseFiles, AreAllListed) {
   PREDJIT_NEEDS_SHARED();
-  for (const char* dialect : {"tensile", "tensilelite"}) {
+  for (const char* dialect : {"tensile", "tensilelite", "tensilelite7"}) {
     for (const auto& entry : std::filesystem::directory_iterator(corpusDir() / dialect / "cases")) {
       EXPECT_EQ(std::ranges::count(caseFiles(), (dialect / entry.path().stem()).string()), 1) << entry.path();
     }
