@@ -165,6 +165,7 @@ bool isNamedFor(const std::string& master, const std::string& arch) {
 
 std::string findMaster(const std::string& path, const std::string& arch, const std::string& profile) {
   if (!isFolder(path) && !isInstalledWord(path)) return storedName(path);
+  if (std::string usual = usualMaster(path, arch); !usual.empty()) return usual;
   std::vector<std::string> folders = libraryFolders(path);
   if (folders.empty()) {
     throw Error("no-library", cat("found no install of ", path),

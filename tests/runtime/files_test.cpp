@@ -190,26 +190,8 @@ TEST_F(Files, AForcedSolutionTakesTheTreesPlaceInBestAlone) {
   EXPECT_HAS(errorOf([&] { best(opened, 1, {.solutionIndex = 3}); }), "TENSILE_SOLUTION_INDEX=3 names no solution");
 
   const auto select = [&](const std::string& query, const std::string& more) {
-    return run({"env",
-                "TENSILE_SOLUTION_INDEX=0x2",
-                predjitPath(),
-                "select",
-                scratch.path(),
-                "--device",
-                "mi300x",
-                "-m",
-                "1",
-                "-n",
-                "1",
-                "-k",
-                "1",
-                "--format",
-                "jsonl",
-                "--type",
-                "f16",
-                "--query",
-                query,
-                more})
+    return run({"env", "TENSILE_SOLUTION_INDEX=0x2", predjitPath(), "select", scratch.path(), "--device=mi300x", "-m1",
+                "-n1", "-k1", "--type=f16", "--trans=NN", "--format=jsonl", "--query=" + query, more})
         .out;
   };
   EXPECT_HAS(select("best", "--engine=jit"), "[2]");
