@@ -206,10 +206,11 @@ Expr AnySubject::fieldAt(size_t offset, Storage storage) const {
 }
 
 void AnySubject::define(AnyTypeDef type) {
-  if (type.name.empty() || !type.lower) throw Error("bad-argument", "a predicate type needs a name and a function");
-  const bool logic = type.name == "And" || type.name == "Or" || type.name == "Not";
-  if (logic || !state_->types.try_emplace(type.name, std::move(type.lower)).second) {
-    throw Error("duplicate-predicate", cat("a type named '", type.name, "' is defined already"));
+  auto [name, row] = std::move(type);
+  if (name.empty() || !row) throw Error("bad-argument", "a predicate type needs a name and a function");
+  const bool logic = name == "And" || name == "Or" || name == "Not";
+  if (logic || !state_->types.try_emplace(name, std::move(row)).second) {
+    throw Error("duplicate-predicate", cat("a type named '", name, "' is defined already"));
   }
 }
 

@@ -57,7 +57,7 @@ using Convs = Subject<Conv>;
   }
 #define EXPECT_COMPILES(expected, expression) \
   static_assert(std::invoke_result_t<decltype(COMPILES(expression)), Convs, const Subject<Other>*>::value == (expected))
-#define FIELD(member) s.template field<&Conv::member>()
+#define FIELD(member) (s.template field<&Conv::member>())
 
 EXPECT_COMPILES(true, FIELD(k));
 EXPECT_COMPILES(false, FIELD(secret));
