@@ -14,6 +14,11 @@ constexpr uint32_t kHotCalls = 32;
 // While it waits it asks again now and then, as a fork drops the queue.
 constexpr uint32_t kAskAgainCalls = 1 << 16;
 
+// Stored code has no names, so those who want them get code that is compiled anew.
+const Plan* readyPlan(Store& store, uint32_t file, Query query, const frontend::Context& context, CodeOptions code) {
+  return code.symbols ? nullptr : store.readyPlan(file, query, context, code.cpu);
+}
+
 }  // namespace
 
 Dispatcher::Dispatcher(std::shared_ptr<Store> store, const frontend::Context& context, const Options& options)
@@ -79,7 +84,7 @@ const Plan* Dispatcher::tierUp(uint32_t file, Query query) {
     return nullptr;
   }
   if (engine_ == Engine::Jit) return compileNow(file, query);
-  if (const Plan* ready = first ? store_->readyPlan(file, query, context(query), code_.cpu) : nullptr)
+  if (const Plan* ready = first ? readyPlan(*store_, file, query, context(query), code_) : nullptr)
     return publish(file, query, ready);
 
   store_->load(file);  // A broken file must fail here, and never in the background.
@@ -106,7 +111,7 @@ const Plan* Dispatcher::compileNow(uint32_t file, Query query) {
   const int slot = static_cast<int>(query);
   if (const Plan* plan = part.plans[slot].load(std::memory_order_acquire)) return plan;
   const bool wanted = engine_ != Engine::Interpreter && !part.failed[slot].load(std::memory_order_relaxed);
-  if (const Plan* ready = wanted ? store_->readyPlan(file, query, context(query), code_.cpu) : nullptr)
+  if (const Plan* ready = wanted ? readyPlan(*store_, file, query, context(query), code_) : nullptr)
     return publish(file, query, ready);
   store_->load(file);
   if (wanted) {
@@ -127,13 +132,15 @@ const Plan* Dispatcher::compileNow(uint32_t file, Query query) {
 }
 
 void Dispatcher::warmUp(Query query) {
+  if (query == Query::Accepts) {  // Any solution may be asked about.
+    for (uint32_t file = 0; file < store_->fileCount(); ++file) compileNow(file, query);
+    return;
+  }
   std::vector<uint32_t> files{0};
   for (size_t i = 0; i < files.size(); ++i) {
     const Plan* plan = compileNow(files[i], query);
-    const bool everything = query == Query::Accepts;  // Any solution may be asked about.
-    const Loaded* loaded = plan == nullptr || everything ? &store_->load(files[i]) : nullptr;
-    const std::vector<uint32_t> children = everything ? loaded->children
-                                           : plan != nullptr
+    const Loaded* loaded = plan == nullptr ? &store_->load(files[i]) : nullptr;
+    const std::vector<uint32_t> children = plan != nullptr
                                                ? childrenOf(*plan->data)
                                                : reachableChildren(loaded->module, loaded->children, &context(query));
     for (const uint32_t child : children) {

@@ -124,6 +124,11 @@ void Selector::warmUp(Query query, std::span<const Problem> problems) const {
   std::vector<bool> done;
   std::vector<Solution> out(query == Query::Best ? 1 : 64);
   for (const Problem& problem : problems) {
+    // Tracing reads the IR, which a bundle's files otherwise never need.
+    if (query != Query::Accepts && dispatcher_->planFor(0, query) != nullptr) {
+      lists(query) ? list(*dispatcher_, {&problem, query}, {}) : rank(*dispatcher_, {&problem, query}, out);
+      if (dispatcher_->status().native()) continue;
+    }
     runtime::Trace trace;
     const runtime::Request request{&problem, query == Query::Accepts ? Query::AllOfType : query, 0, {}, &trace};
     try {

@@ -1,4 +1,5 @@
 // predjit compile: a library as one file that opens with no parsing and no LLVM.
+#include "frontend/gemm/device.hpp"
 #include "ir/strings.hpp"
 #include "predjit/bundle.hpp"
 #include "tools/output.hpp"
@@ -33,8 +34,11 @@ struct Compile {
     const BundleInfo info = inspectBundle(bundle);
     LibraryOptions opening = settings.library;
     if (opening.arch.empty()) opening.arch = info.device.arch;
+    Device asked = settings.device(info.device);
+    asked.arch = std::string(frontend::baseArch(asked.arch));
     const std::string cause = isStale(bundle, Library::open(library, opening)) ? "it was compiled from other files"
-                              : info.sameBuild                                 ? ""
+                              : asked != info.device                           ? "it was compiled for another device"
+                              : info.hasCurrentCode                            ? ""
                                                                                : info.fallback;
     print(cat(printable(bundle), cause.empty() ? " is up to date" : " is stale: ", printable(cause), '\n'));
     return cause.empty() ? kDone : kFindings;

@@ -36,7 +36,7 @@ Workload open(const WorkloadOptions& options, Session& session, const Settings& 
     if (library.architectures().size() == 1) read.defaultArch = library.architectures()[0];
     if (const runtime::bundle::Directory* bundle = runtime::bundle::directoryOf(*library.store())) {
       if (!bundle->device.arch.empty()) read.defaultArch = bundle->device.arch;
-      read.defaultCuCount = bundle->device.cu_count;
+      read.defaultDevice = bundle->device;
     }
   } catch (const Error& error) {
     if (error.code() != "which-library" || !read.device.arch.empty()) throw;

@@ -331,7 +331,10 @@ void settleDevice(Reading& reading) {
   }
   if (entry.device.arch.empty()) entry.device.arch = flags.arch.empty() ? reading.options.defaultArch : flags.arch;
   if (entry.device.cu_count == 0 && entry.device.arch == flags.arch) entry.device.cu_count = flags.cu_count;
-  if (entry.device.cu_count == 0) entry.device.cu_count = reading.options.defaultCuCount;
+  if (entry.device.cu_count == 0) {
+    const Device given = std::exchange(entry.device, reading.options.defaultDevice);
+    overlay(entry.device, given);
+  }
 
   ReadOptions& options = reading.options;
   if (options.profileFor && reading.profiledArch != entry.device.arch) {

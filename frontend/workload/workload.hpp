@@ -22,8 +22,8 @@ struct ReadOptions {
   Device device{};
   /// For when neither flags nor the file name an architecture.
   std::string defaultArch{};
-  /// Likewise for the CU count.
-  uint32_t defaultCuCount = 0;
+  /// Gives the other fields, where neither says how many CUs there are.
+  Device defaultDevice{};
   /// Arguments from flags, which win over the file's: see callFlags.
   std::vector<std::pair<Key, std::string>> arguments{};
   /// Fields of Problem by name, each with its value as text. They are set last.

@@ -28,8 +28,8 @@ struct BundleInfo {
   Device device{};             ///< As it was given to `compileBundle`.
   uint32_t files = 0;
   uint64_t solutions = 0, bytes = 0;
-  /// Whether it was written by a predjit that was built from the same sources as this one.
-  bool sameBuild = false;
+  /// Whether it has code, from a predjit that was built from the same sources as this one.
+  bool hasCurrentCode = false;
   /// Why some or all of it must run from its IR in this process. Empty if its code serves.
   std::string fallback{};
 };

@@ -38,9 +38,15 @@ class BundleStore final : public Store {
   [[nodiscard]] const Directory& directory() const { return directory_; }
 
   [[nodiscard]] BundleInfo info() const {
-    return {archive_.header().version,  directory_.release, directory_.sourceDigest,
-            directory_.device,          fileCount(),        directory_.solutions,
-            archive_.header().fileSize, sameBuild_,         whyNotReady(hostCpu())};
+    return {archive_.header().version,
+            directory_.release,
+            directory_.sourceDigest,
+            directory_.device,
+            fileCount(),
+            directory_.solutions,
+            archive_.header().fileSize,
+            sameBuild_ && directory_.hasCode,
+            whyNotReady(hostCpu())};
   }
 
   void admit(const frontend::Context& context) const override {

@@ -45,6 +45,7 @@ class Compiler {
       addFile(file);
     }
     if (options_.progress) options_.progress(store_.fileCount(), store_.fileCount());
+    directory_.hasCode = !code_.empty();
     return std::move(archive_).finish(directory_.encode());
   }
 

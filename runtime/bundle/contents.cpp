@@ -31,6 +31,7 @@ std::string Directory::encode() const {
                  {"device", fields},
                  {"cpu", static_cast<uint32_t>(cpu)},
                  {"omission", omission},
+                 {"hasCode", hasCode},
                  {"solutions", solutions},
                  {"names", names},
                  {"entries", packed(entries)}});
@@ -46,6 +47,7 @@ Directory Directory::decode(std::string_view bytes) {
                       .device = frontend::deviceFrom(map.at("device")),
                       .cpu = static_cast<jit::Cpu>(map.at("cpu").asUnsigned()),
                       .omission = map.at("omission").asString(),
+                      .hasCode = map.at("hasCode").asBool(),
                       .solutions = map.at("solutions").asUnsigned(),
                       .names = map.at("names").asString(),
                       .entries = unpacked<Section>(map.at("entries").asString())};

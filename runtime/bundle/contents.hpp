@@ -22,6 +22,7 @@ struct Directory {
   Device device{};
   jit::Cpu cpu = jit::Cpu::Baseline;
   std::string omission{};  ///< Why some plans could not be made, if so.
+  bool hasCode = false;
   uint64_t solutions = 0;
   std::string names{};  ///< Of the files, each ended by a zero byte.
   std::vector<Section> entries{};
