@@ -123,21 +123,23 @@ void Selector::warmUp(Query query) const {
 void Selector::warmUp(Query query, std::span<const Problem> problems) const {
   std::vector<bool> done;
   std::vector<Solution> out(query == Query::Best ? 1 : 64);
-  for (const Problem& problem : problems) {
-    // Tracing reads the IR, which a bundle's files otherwise never need.
-    if (query != Query::Accepts && dispatcher_->planFor(0, query) != nullptr) {
-      lists(query) ? list(*dispatcher_, {&problem, query}, {}) : rank(*dispatcher_, {&problem, query}, out);
-      if (dispatcher_->status().native()) continue;
-    }
-    runtime::Trace trace;
-    const runtime::Request request{&problem, query == Query::Accepts ? Query::AllOfType : query, 0, {}, &trace};
+  const auto ask = [&](const runtime::Request& request) {
     try {
       lists(request.query) ? list(*dispatcher_, request, {}) : dispatcher_->rank(0, request, out);
     } catch (const Error& error) {
       // A shorter query may stop before the table that needs the host.
       if (error.code() != "needs-ranker" && error.code() != "needs-filter") throw;
     }
+  };
+  for (const Problem& problem : problems) {
     if (overrides_ && !lists(query)) overrides_->warmUp(*this, problem);
+    // Tracing reads the IR, which a bundle's files otherwise never need.
+    if (query != Query::Accepts && dispatcher_->planFor(0, query) != nullptr) {
+      ask({&problem, query});
+      if (dispatcher_->status().native()) continue;
+    }
+    runtime::Trace trace;
+    ask({&problem, query == Query::Accepts ? Query::AllOfType : query, 0, {}, &trace});
     done.resize(dispatcher_->store().fileCount());
     for (const runtime::Trace::Step& step : trace.steps) {
       if (!done[step.file]) dispatcher_->compileNow(step.file, query);

@@ -85,6 +85,11 @@ class BundleStore final : public Store {
         [&] { return located([&] { return unpacked<int32_t>(archive_.read(entryOf(file).indices)); }); });
   }
 
+  frontend::Profile profileOf(uint32_t file) override {
+    const std::string& own = entryOf(file).profile;
+    return own.empty() ? description_.profile : frontend::profileNamed(own);
+  }
+
   std::string readRecord(uint32_t file, uint32_t position) override {
     const Entry& entry = entryOf(file);
     const auto lock = lockLoading();

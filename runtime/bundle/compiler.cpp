@@ -89,6 +89,7 @@ class Compiler {
   void addFile(uint32_t file) {
     const Loaded& loaded = store_.load(file);
     Entry entry{archive_.addCompressed(ir::print(loaded.module)), archive_.add(packed(loaded.indices))};
+    if (store_.profileOf(file) != store_.description().profile) entry.profile = nameOf(store_.profileOf(file));
     addRecords(file, loaded.indices.size(), entry);
     std::map<std::string, std::optional<Made>> views;
     for (Target& target : targets_) {

@@ -69,7 +69,8 @@ std::string Entry::encode() const {
                                         {"indices", packed<Section>({indices})},
                                         {"blocks", packed(recordBlocks)},
                                         {"starts", packed(blockStarts)},
-                                        {"plans", packed(plans)}});
+                                        {"plans", packed(plans)},
+                                        {"profile", profile}});
 }
 
 Entry Entry::decode(std::string_view bytes, bool withPlans) {
@@ -78,6 +79,7 @@ Entry Entry::decode(std::string_view bytes, bool withPlans) {
               unpacked<uint32_t>(map.at("starts").asString())};
   if (entry.blockStarts.size() != entry.recordBlocks.size() || !std::ranges::is_sorted(entry.blockStarts))
     refuseAsDamaged("the blocks of a file's records are out of order");
+  if (const Value* profile = map.find("profile")) entry.profile = profile->asString();
   if (withPlans) entry.plans = unpacked<StoredPlan>(map.at("plans").asString());
   return entry;
 }

@@ -47,6 +47,7 @@ struct Entry {
   std::vector<Section> recordBlocks{};
   std::vector<uint32_t> blockStarts{};  ///< The position of each block's first record.
   std::vector<StoredPlan> plans{};
+  std::string profile{};  ///< Empty if it is the library's.
 
   [[nodiscard]] std::string encode() const;
   static Entry decode(std::string_view bytes, bool withPlans);
