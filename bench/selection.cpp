@@ -83,7 +83,7 @@ void openToFirstPick(benchmark::State& state, const Input& input) {
 }
 
 // Everything that the workload reaches. It runs first, before another selector holds code that it could share.
-void compiling(benchmark::State& state, const Input& input) {
+void compilingFiles(benchmark::State& state, const Input& input) {
   const Selector native(input.library, input.device, {.engine = Engine::Jit});
   sweepOf(native, input)();
   const double seconds = static_cast<double>(native.status().compileNanoseconds) / 1e9;
@@ -97,7 +97,10 @@ void compiling(benchmark::State& state, const Input& input) {
 
 void registerSelection(const Input& input) {
   using benchmark::RegisterBenchmark;
-  RegisterBenchmark("pick/compiling", compiling, input)->Iterations(1)->UseManualTime()->Unit(benchmark::kMillisecond);
+  RegisterBenchmark("pick/compiling", compilingFiles, input)
+      ->Iterations(1)
+      ->UseManualTime()
+      ->Unit(benchmark::kMillisecond);
   RegisterBenchmark("pick/open_to_first", openToFirstPick, input)->Unit(benchmark::kMillisecond);
   RegisterBenchmark("pick/interpreter", pick, input, Engine::Interpreter);
   RegisterBenchmark("pick/jit", pick, input, Engine::Jit);

@@ -11,9 +11,9 @@
 namespace predjit::search {
 namespace {
 
-constexpr int kLanes = 8;
-using Ints = int32_t __attribute__((vector_size(kLanes * 4)));
-using Floats = float __attribute__((vector_size(kLanes * 4)));
+constexpr int kChildren = 8;
+using Ints = int32_t __attribute__((vector_size(kChildren * 4)));
+using Floats = float __attribute__((vector_size(kChildren * 4)));
 
 // A node is some vectors with a lane for each child: the groups that occur in it, its reference, and for each
 // dimension its low corner. Then come the children's high corners or, if they are points, the row of each one's first
@@ -21,14 +21,14 @@ using Floats = float __attribute__((vector_size(kLanes * 4)));
 // first entry, above two flags that spare reading the table's own arrays.
 constexpr int kGroups = 0, kReference = 1, kCorners = 2;
 constexpr uint32_t kMoreEntries = 1, kNextIsAsFast = 2, kFlagBits = 2;
-constexpr uint32_t kMaxWidth = 4;
+constexpr uint32_t kMaxDimensions = 4;
 constexpr int kMaxDepth = 10;
 
 bool fitsLane(int64_t value) { return value >= 0 && value <= INT32_MAX; }
 constexpr uint32_t dimensionsFor(uint32_t width) { return width <= 3 ? 3 : 4; }
 
 struct Box {
-  std::array<int32_t, kMaxWidth> low{}, high{};
+  std::array<int32_t, kMaxDimensions> low{}, high{};
   uint32_t groups = 0, reference = 0, row = 0;
 };
 
@@ -36,7 +36,7 @@ Box around(std::span<const Box> boxes) {
   Box all = boxes[0];
   for (const Box& box : boxes) {
     all.groups |= box.groups;
-    for (uint32_t d = 0; d < kMaxWidth; ++d) {
+    for (uint32_t d = 0; d < kMaxDimensions; ++d) {
       all.low[d] = std::min(all.low[d], box.low[d]);
       all.high[d] = std::max(all.high[d], box.high[d]);
     }
@@ -50,9 +50,9 @@ class TreeBuilder {
   [[nodiscard]] const std::vector<int32_t>& lanes() const { return lanes_; }
 
   Box build(std::span<Box> points) {
-    if (points.size() <= kLanes) return store(points, true);
-    size_t share = kLanes;
-    while (share * kLanes < points.size()) share *= kLanes;
+    if (points.size() <= kChildren) return store(points, true);
+    size_t share = kChildren;
+    while (share * kChildren < points.size()) share *= kChildren;
     std::vector<Box> children;
     divide(points, share, children);
     return store(children, false);
@@ -76,10 +76,10 @@ class TreeBuilder {
 
   Box store(std::span<const Box> children, bool arePoints) {
     const size_t start = lanes_.size();
-    lanes_.resize(start + kLanes * (kCorners + dimensions_ + (arePoints ? 1 : dimensions_)));
+    lanes_.resize(start + kChildren * (kCorners + dimensions_ + (arePoints ? 1 : dimensions_)));
     for (size_t lane = 0; lane < children.size(); ++lane) {
       const auto set = [&](size_t vector, uint32_t value) {
-        lanes_[start + vector * kLanes + lane] = static_cast<int32_t>(value);
+        lanes_[start + vector * kChildren + lane] = static_cast<int32_t>(value);
       };
       set(kGroups, children[lane].groups);
       set(kReference, children[lane].reference);
@@ -90,7 +90,7 @@ class TreeBuilder {
       }
     }
     Box all = around(children);
-    all.reference = start / kLanes * 2 + (arePoints ? 1 : 0);
+    all.reference = start / kChildren * 2 + (arePoints ? 1 : 0);
     return all;
   }
 
@@ -179,7 +179,7 @@ template <uint32_t kDimensions>
     const Floats gap = __builtin_convertvector(nearest - query[d], Floats);
     sum += gap * gap;
   }
-  bounds = (reinterpret_cast<Ints>(sum) & ~(kLanes - 1)) | kLaneNumbers | (((node[kGroups] & live) == 0) & kDone);
+  bounds = (reinterpret_cast<Ints>(sum) & ~(kChildren - 1)) | kLaneNumbers | (((node[kGroups] & live) == 0) & kDone);
 }
 
 template <uint32_t kDimensions>
@@ -207,19 +207,19 @@ template <uint32_t kDimensions>
       continue;
     }
     bounds |= (bounds == least) & kDone;
-    const int32_t* child = reinterpret_cast<const int32_t*>(nodes + current / 2) + least[0] % kLanes;
+    const int32_t* child = reinterpret_cast<const int32_t*>(nodes + current / 2) + least[0] % kChildren;
     if ((current & 1) == 0) {
       pending[depth] = bounds;
       parents[depth++] = current;
-      current = child[kReference * kLanes];
+      current = child[kReference * kChildren];
       measure<kDimensions>(nodes + current / 2, (current & 1) != 0, query, live, bounds);
       continue;
     }
     int64_t point[kDimensions];
-    for (uint32_t d = 0; d < kDimensions; ++d) point[d] = child[(kCorners + d) * kLanes];
+    for (uint32_t d = 0; d < kDimensions; ++d) point[d] = child[(kCorners + d) * kChildren];
     const double distance = Euclidean::distance(key, point, kDimensions);
     if (distance > nearest.distance()) continue;
-    if (nearest.offer(child[kReference * kLanes], child[(kCorners + kDimensions) * kLanes], point, distance)) {
+    if (nearest.offer(child[kReference * kChildren], child[(kCorners + kDimensions) * kChildren], point, distance)) {
       if (distance == 0) return;
       // The margin covers the rounding of the floats, so that nothing as near as this is ever pruned.
       limit = std::bit_cast<int32_t>(static_cast<float>(distance)) + 64;
@@ -247,7 +247,7 @@ template <uint32_t kDimensions>
 
 void addBoxTree(IndexWriter& index, const SortedTable& table, std::span<const double> speeds,
                 std::span<const uint8_t> groups) {
-  if (table.size() == 0 || table.width > kMaxWidth || !std::ranges::all_of(table.keys, fitsLane)) return;
+  if (table.size() == 0 || table.width > kMaxDimensions || !std::ranges::all_of(table.keys, fitsLane)) return;
   std::vector<Box> points;
   for (uint32_t entry = 0; entry < table.size(); ++entry) {
     if (table.startsKey(entry)) {

@@ -77,8 +77,8 @@ struct Explain {
         const bool isNew = pick.text.empty();
         if (isNew) pick.text = report(*entry, pick);
         if (format == "jsonl") {
-          print(cat("{\"line\":", entry->line, ",\"problem\":", quoted(workload::describe(entry->problem())), ',',
-                    pick.text));
+          print(cat("{\"line\":", entry->line, ",\"problem\":", predjit::quoted(workload::describe(entry->problem())),
+                    ',', pick.text));
         } else if (isNew) {
           print(cat(shown != 0 ? cat('\n', std::string(80, '-'), '\n') : "", headingOf(*entry, pick.selector->device()),
                     pick.text));

@@ -17,8 +17,8 @@ constexpr Fault kCatchAllEarly{"truepred-not-last", Severity::Error,
 constexpr Fault kCatchAllTwice{"truepred-not-last", Severity::Warning, "a node has several TruePred rows"};
 constexpr Fault kNeverMatches{"unreachable-row", Severity::Error,
                               "no problem that comes to a row passes its predicate"};
-constexpr Fault kShadowed{"unreachable-row", Severity::Error,
-                          "every problem that passes a row is answered by an earlier one"};
+constexpr Fault kShadowedRow{"unreachable-row", Severity::Error,
+                             "every problem that passes a row is answered by an earlier one"};
 
 // Each round rules out one way for an earlier row to answer.
 constexpr int kMostRounds = 256;
@@ -152,7 +152,7 @@ class Walker {
       return false;
     }
     found.detail = cat(rowText(sites_[next.parent], next.parentRow), " comes after ", culprit, ", which cannot fail");
-    inspection_.report(kShadowed, std::move(found));
+    inspection_.report(kShadowedRow, std::move(found));
     return true;
   }
 

@@ -30,7 +30,7 @@ Expr runsKernelsForChip(P p, I in) {
   return p.arch == archNumber("gfx950") && chip != 0 && isOneOf(chip, chips);
 }
 
-constexpr PredicateDef kRows[] = {
+constexpr PredicateDef kHardwareRows[] = {
     {"Processor", kEvery, [](P p, I in) { return p.arch == processor(in); }, kOnHardware},
     {"TargetProcessor", kEvery, runsKernelsFor, kOnHardware},
     {"CUCount", kEvery, [](P p, I in) { return p.cuCount == u64(in.integer()); }, kOnHardware},
@@ -43,6 +43,6 @@ constexpr PredicateDef kRows[] = {
 
 }  // namespace
 
-std::span<const PredicateDef> hardwarePredicates() { return kRows; }
+std::span<const PredicateDef> hardwarePredicates() { return kHardwareRows; }
 
 }  // namespace predjit::frontend

@@ -67,7 +67,7 @@ Expr inputCanBeReceived(P p, I in) {
          choose(p.plainB, p.b.inc, p.b.ld) == 1 && choose(p.plainB, p.b.ld, p.b.inc) == p.k;
 }
 
-constexpr PredicateDef kRows[] = {
+constexpr PredicateDef kLaterRows[] = {
     {"RangeMatching", kLater, label},
     {"PredictionMatching", kLater, label},
     {"GridBasedMatching", kLater, label},
@@ -96,6 +96,6 @@ constexpr PredicateDef kRows[] = {
 
 }  // namespace
 
-std::span<const PredicateDef> laterPredicates() { return kRows; }
+std::span<const PredicateDef> laterPredicates() { return kLaterRows; }
 
 }  // namespace predjit::frontend

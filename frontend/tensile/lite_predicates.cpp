@@ -96,7 +96,7 @@ Expr scaleSupported(P p, I in) {
   return isOneOf(p["use_scale_ab"], {ScaleMode::None, mode});
 }
 
-constexpr PredicateDef kRows[] = {
+constexpr PredicateDef kLiteRows[] = {
     // It only labels a row.
     {"FreeSizeMatching", kLite, [](P, I) -> Expr { return true; }},
     {"ExperimentalStreamK", kLite, [](P p, I) { return p.metric == Metric::ExperimentalStreamK; }},
@@ -147,6 +147,6 @@ constexpr PredicateDef kRows[] = {
 
 }  // namespace
 
-std::span<const PredicateDef> litePredicates() { return kRows; }
+std::span<const PredicateDef> litePredicates() { return kLiteRows; }
 
 }  // namespace predjit::frontend

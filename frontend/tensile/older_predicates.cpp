@@ -15,7 +15,7 @@ Expr activationIs(P p, I in) {
 
 Expr hasAlphaVector(P p, I in) { return (p["use_scale_alpha_vec"] != 0) == in.flag(); }
 
-constexpr PredicateDef kRows[] = {
+constexpr PredicateDef kOlderRows[] = {
     {"Experimental", until(Profile::Lite63), [](P p, I) { return p.metric == Metric::ExperimentalDTree; }},
     {"Activation", just(Profile::Lite63),
      [](P p, I in) { return in.named<Activation>() == Activation::All || activationIs(p, in); }},
@@ -37,6 +37,6 @@ constexpr PredicateDef kRows[] = {
 
 }  // namespace
 
-std::span<const PredicateDef> olderPredicates() { return kRows; }
+std::span<const PredicateDef> olderPredicates() { return kOlderRows; }
 
 }  // namespace predjit::frontend

@@ -48,7 +48,7 @@ Expr columnsFit(P p, const Terms::Tensor& tensor, I in, uint64_t limit = kFourGi
   return p.matrixBytes(spanned(p, tensor, in.size(), p.n), tensor.type) < limit;
 }
 
-constexpr PredicateDef kRows[] = {
+constexpr PredicateDef kProblemRows[] = {
     {"TruePred", kEvery, [](P, I) -> Expr { return true; }, kAnySubject},
     {"FalsePred", kEvery, [](P, I) -> Expr { return false; }, kAnySubject},
     // It only labels a row.
@@ -125,6 +125,6 @@ constexpr PredicateDef kRows[] = {
 
 }  // namespace
 
-std::span<const PredicateDef> problemPredicates() { return kRows; }
+std::span<const PredicateDef> problemPredicates() { return kProblemRows; }
 
 }  // namespace predjit::frontend

@@ -13,7 +13,7 @@ Expr tilesPerCu(P p, I in) {
          scale(scales.at("cus"));
 }
 
-constexpr PredicateDef kRows[] = {
+constexpr PredicateDef kPropertyRows[] = {
     {"FreeSizeA", kEvery, [](P p, I in) { return in.only(p.m); }, kTableKey | kTreeFeature},
     {"FreeSizeB", kEvery, [](P p, I in) { return in.only(p.n); }, kTableKey | kTreeFeature},
     {"BatchSize", kEvery, [](P p, I in) { return in.only(p.batch); }, kTableKey | kTreeFeature},
@@ -34,6 +34,6 @@ constexpr PredicateDef kRows[] = {
 
 }  // namespace
 
-std::span<const PredicateDef> properties() { return kRows; }
+std::span<const PredicateDef> properties() { return kPropertyRows; }
 
 }  // namespace predjit::frontend

@@ -12,7 +12,7 @@ Expr launchFits(P p, I in) {
   return sizes.streamK != 0 || threadsOf(sizes) * tileCount(p, sizes) <= UINT32_MAX;
 }
 
-constexpr PredicateDef kRows[] = {
+constexpr PredicateDef kTaskRows[] = {
     {"WorkspaceCheck", kTensile, [](P p, I in) { return tensileWorkspace(p, in.kernel) <= p.workspace; }, kOnTask},
     {"WorkspaceCheck", since(Profile::Lite70), [](P p, I in) { return taskWorkspaceFits(p, in.kernel); }, kOnTask},
     {"LaunchLimits", kLater, launchFits, kOnTask},
@@ -20,6 +20,6 @@ constexpr PredicateDef kRows[] = {
 
 }  // namespace
 
-std::span<const PredicateDef> taskPredicates() { return kRows; }
+std::span<const PredicateDef> taskPredicates() { return kTaskRows; }
 
 }  // namespace predjit::frontend
