@@ -19,7 +19,7 @@
 
 namespace predjit::search {
 
-/// Each has a bit for every one of `kCount` values that is below, or above, the pivot.
+/// Each has a bit for every one of `kCount` values that is below, or above, the pivot. `above` goes backwards.
 struct BaselineMasks {
   template <int kCount>
   static uint32_t below(const double* values, double pivot) {
@@ -30,26 +30,35 @@ struct BaselineMasks {
   template <int kCount>
   static uint32_t above(const double* values, double pivot) {
     uint32_t bits = 0;
-    for (int i = 0; i < kCount; ++i) bits |= static_cast<uint32_t>(values[i] > pivot) << i;
+    for (int i = 0; i < kCount; ++i) bits |= static_cast<uint32_t>(values[-i] > pivot) << i;
     return bits;
   }
 };
 
 #if defined(__x86_64__)
 struct Avx2Masks {
-  template <int kCount, int kComparison = _CMP_LT_OQ>
+  template <int kCount, int kStep = 1, int kComparison = _CMP_GT_OQ>
   [[gnu::target("avx2")]] static uint32_t below(const double* values, double pivot) {
-    uint32_t bits = 0;
-#pragma GCC unroll 8
-    for (int i = 0; i < kCount; i += 4) {
-      const __m256d holds = _mm256_cmp_pd(_mm256_loadu_pd(values + i), _mm256_set1_pd(pivot), kComparison);
-      bits |= static_cast<uint32_t>(_mm256_movemask_pd(holds)) << i;
+    // Packing leaves the two halves of each comparison apart, so the bytes are put in order afterwards.
+    __m256i words[2] = {};
+#pragma GCC unroll 2
+    for (int half = 0; half < kCount / 16; ++half) {
+      __m256i holds[4];
+#pragma GCC unroll 4
+      for (int i = 0; i < 4; ++i) {
+        const double* four = kStep > 0 ? values + 16 * half + 4 * i : values - 16 * half - 4 * i - 3;
+        holds[i] = _mm256_castpd_si256(_mm256_cmp_pd(_mm256_set1_pd(pivot), _mm256_loadu_pd(four), kComparison));
+      }
+      words[half] = _mm256_packs_epi32(_mm256_packs_epi32(holds[0], holds[1]), _mm256_packs_epi32(holds[2], holds[3]));
     }
-    return bits;
+    const __m256i bytes = _mm256_permute4x64_epi64(_mm256_packs_epi16(words[0], words[1]), 0b11'01'10'00);
+    const __m128i order = kStep > 0 ? _mm_setr_epi8(0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15)
+                                    : _mm_setr_epi8(9, 8, 1, 0, 11, 10, 3, 2, 13, 12, 5, 4, 15, 14, 7, 6);
+    return _mm256_movemask_epi8(_mm256_shuffle_epi8(bytes, _mm256_broadcastsi128_si256(order)));
   }
   template <int kCount>
   [[gnu::target("avx2")]] static uint32_t above(const double* values, double pivot) {
-    return below<kCount, _CMP_GT_OQ>(values, pivot);
+    return below<kCount, -1, _CMP_LT_OQ>(values, pivot);
   }
 };
 #endif
@@ -90,7 +99,7 @@ class LazySort {
   }
 
  private:
-  void swap(int a, int b) {
+  void swap(ptrdiff_t a, ptrdiff_t b) {
     std::swap(values_[a], values_[b]);
     std::swap(items_[a], items_[b]);
   }
@@ -103,18 +112,16 @@ class LazySort {
 
   // Two cursors move inwards and swap the values at which they stop. A mask can be out of date only past the last
   // swap, where the other cursor has left a value to stop at.
-  int partition(int begin, int end) {
+  int partition(ptrdiff_t begin, ptrdiff_t end) {
     swap(begin, median(begin + 1, begin + (end - begin) / 2, end - 1));
     const double pivot = values_[begin];
-    int leftBase = begin + 1 - kSortMargin, rightBase = end;
-    for (uint32_t left = 0, right = 0;;) {
+    ptrdiff_t leftBase = begin + 1 - kSortMargin, rightBase = end - 1 + kSortMargin;
+    for (uint32_t left = 0, right = 0;; left &= left - 1, right &= right - 1) {
       while (left == 0) left = ~Masks::template below<kSortMargin>(values_ + (leftBase += kSortMargin), pivot);
       while (right == 0) right = ~Masks::template above<kSortMargin>(values_ + (rightBase -= kSortMargin), pivot);
-      const int highest = 31 - __builtin_clz(right), from = leftBase + __builtin_ctz(left), to = rightBase + highest;
-      if (from >= to) return std::min(from, end);
+      const ptrdiff_t from = leftBase + __builtin_ctzll(left), to = rightBase - __builtin_ctzll(right);
+      if (from >= to) return static_cast<int>(std::min(from, end));
       swap(from, end = to);
-      left &= left - 1;
-      right ^= 1U << highest;
     }
   }
 

@@ -27,17 +27,24 @@ class Ranking {
       : index_(index),
         table_(tilesOf(index)),
         judge_(judge),
-        slotCount_(table_.layerCount * kTileLanes),
-        scratch_(sizeof(double) * (slotCount_ + index.entries + 3 * kSortMargin) + sizeof(uint32_t) * index.entries),
-        estimates_(scratch_.take<double>(slotCount_ + kSortMargin)) {}
+        scratch_(sizeof(double) * (table_.layerCount * kTileLanes + index.entries + 2 * kSortMargin) +
+                 sizeof(uint32_t) * index.entries),
+        estimates_(scratch_.take<double>(table_.layerCount * kTileLanes)),
+        values_(scratch_.take<double>(index.entries + 2 * kSortMargin) + kSortMargin),
+        order_(scratch_.take<uint32_t>(index.entries)) {}
 
   uint32_t run(const PredictionQuery& query, std::span<Solution> out) {
-    least_ = TileModel(table_, query, archOf(query)).estimate(estimates_);
-    if (least_ == HUGE_VAL) return 0;
-    if (const uint32_t entry = out.size() == 1 && hurries() ? clearWinner() : kNoEntry; entry != kNoEntry) {
-      if ((out[0] = judge_.ask(entry, kNoEntry))) return 1;
+    const TileModel model(table_, query, archOf(query));
+    const std::span everyBlock(table_.at(table_.everyBlock), table_.blockCount);
+    // One solution is often decided by a few blocks, and with no sort.
+    for (bool tries = out.size() == 1 && hurries() && !everyBlock.empty();; tries = false) {
+      const std::span<const uint32_t> blocks = tries ? contenders(model) : everyBlock;
+      least_ = model.estimate(blocks, estimates_);
+      if (least_ == HUGE_VAL) return 0;
+      if (!tries) return sortAndAsk(model.everyTileFits(), out);
+      const uint32_t entry = clearWinner(blocks);
+      if (entry != kNoEntry && (out[0] = judge_.ask(entry, kNoEntry))) return 1;
     }
-    return sortAndAsk(out);
   }
 
  private:
@@ -47,16 +54,31 @@ class Ranking {
 
   Solution ask(uint32_t entry) { return judge_.ask(entryAt(entry).first, kNoEntry); }
 
+  // The blocks that may hold a leader: those whose bound is not far above the best time in the most promising one.
+  std::span<const uint32_t> contenders(const TileModel& model) {
+    model.bound(values_);
+    uint32_t promising = 0, count = 0;
+    double lowest = HUGE_VAL;
+    for (uint32_t block = 0; block < table_.blockCount; ++block) {
+      promising = values_[block] < lowest ? block : promising;
+      lowest = std::min(lowest, values_[block]);
+    }
+    const double limit = model.estimate({&promising, 1}, estimates_) + kLeaderGap;
+    for (uint32_t block = 0, blocks = table_.blockCount; block < blocks; ++block) {
+      order_[count] = block;
+      count += values_[block] <= limit ? 1 : 0;
+    }
+    return {order_, count};
+  }
+
   // The entry that comes first however the sort orders its ties, if there is one.
-  uint32_t clearWinner() {
+  [[nodiscard]] uint32_t clearWinner(std::span<const uint32_t> blocks) const {
     const TileSlot* slots = table_.at(table_.slots);
-    std::fill_n(estimates_ + slotCount_, kSortMargin, HUGE_VAL);
     uint32_t winner = kNoEntry, leaders = 0;
     std::pair best(-1.0, 0.0);
-    for (uint32_t base = 0; base < slotCount_; base += kSortMargin) {
-      const uint32_t near = ~Masks::template above<kSortMargin>(estimates_ + base, least_ + 2 * kLeaderGap);
-      for (uint32_t bits = near; bits != 0; bits &= bits - 1) {
-        const uint32_t slot = base + __builtin_ctz(bits);
+    for (const uint32_t position : blocks) {
+      const TileBlock& block = table_.at(table_.blocks)[position];
+      for (uint32_t slot = block.firstLayer * kTileLanes; slot < block.endLayer * kTileLanes; ++slot) {
         if (!leads(slot)) continue;
         leaders += slots[slot].entries;
         const std::pair merit(slots[slot].intensity, -estimates_[slot]);
@@ -67,15 +89,22 @@ class Ranking {
     return leaders <= kStableSortSize ? winner : kNoEntry;
   }
 
-  uint32_t sortAndAsk(std::span<Solution> out) {
-    double* const values = scratch_.take<double>(index_.entries + 2 * kSortMargin) + kSortMargin;
-    auto* const order = scratch_.take<uint32_t>(index_.entries);
-    int size = 0;
-    for (uint32_t entry = 0, entries = index_.entries; entry < entries; ++entry) {
-      const double estimate = estimates_[entryAt(entry).slot];
-      values[size] = estimate;
+  uint32_t sortAndAsk(bool everyTileFits, std::span<Solution> out) {
+    double* const values = values_;
+    uint32_t* const order = order_;
+    const TileEntry* entries = table_.at(table_.entries);
+    const double* estimates = estimates_;
+    const auto entryCount = static_cast<int>(index_.entries);
+    int size = everyTileFits ? entryCount : 0;
+#pragma GCC unroll 4
+    for (int entry = 0; entry < entryCount; ++entry) {
+      values[entry] = estimates[entries[entry].slot];
+      order[entry] = entry;
+    }
+    for (int entry = size; entry < entryCount; ++entry) {
+      const double value = values[size] = values[entry];
       order[size] = entry;
-      size += estimate < HUGE_VAL ? 1 : 0;
+      size += value < HUGE_VAL ? 1 : 0;
     }
 
     LazySort<Masks> sort(values, order, size);
@@ -112,9 +141,10 @@ class Ranking {
   const Index& index_;
   const TileTable& table_;
   Judge& judge_;
-  uint32_t slotCount_;
   Scratch scratch_;
-  double* estimates_;
+  double* estimates_;  // By slot.
+  double* values_;     // These two have room for every entry.
+  uint32_t* order_;
   double least_ = 0;
 };
 
@@ -180,7 +210,7 @@ std::vector<double> estimatesOf(const Index& index, Key key) {
   if (archOf(query) == std::size(kModelledArchs)) return {};
   const TileTable& table = tilesOf(index);
   std::vector<double> slots(size_t{table.layerCount} * kTileLanes), estimates(index.entries);
-  TileModel(table, query, archOf(query)).estimate(slots.data());
+  TileModel(table, query, archOf(query)).estimate({table.at(table.everyBlock), table.blockCount}, slots.data());
   for (uint32_t entry = 0; entry < index.entries; ++entry)
     estimates[entry] = slots[table.at(table.entries)[entry].slot];
   return estimates;

@@ -24,14 +24,15 @@ struct Side {
 };
 
 struct TileBlock {
-  Side x, y;
+  Side x, y, deepest;
   double widest;  ///< The greatest max(x, y) * z among its tiles.
-  uint64_t layers;
+  uint32_t firstLayer, endLayer;
+  uint64_t padding[2];
 };
 
 struct TileLayer {
   Side z;
-  Reals elements;  ///< (x + y) * z; or infinite, where there is no tile.
+  Reals elements;  ///< (x + y) * z; or more than any LDS holds, where there is no tile.
   Reals weight;    ///< What the time is multiplied by.
 };
 
@@ -53,12 +54,15 @@ inline constexpr uint32_t kSizeClasses = 5;
 
 struct TileTable : BlobHeader {
   uint32_t blockCount = 0, layerCount = 0;
-  uint32_t fast = 0;  ///< If not, the search asks only what upstream asks, so that it can be traced.
+  uint32_t fast = 0;          ///< If not, the search asks only what upstream asks, so that it can be traced.
+  uint32_t mostElements = 0;  ///< Of any tile.
   Ref<TileBlock> blocks;
+  Ref<uint32_t> everyBlock;  ///< 0, 1, 2 and so on.
   Ref<TileLayer> layers;
   Ref<TileSlot> slots;
   Ref<TileEntry> entries;
-  /// For each slot, the cycles of its matrix instructions in one step.
+  /// For each slot, the cycles of its matrix instructions in one step. Then, for each pair of sides, the least of
+  /// those for one unit of depth.
   Ref<double> cycles[std::size(kModelledArchs)][kSizeClasses];
 };
 
@@ -74,7 +78,7 @@ class TileModel {
         bytes_(atLeastOne(query.inputBytes)),
         outputBytes_(static_cast<double>(query.outputBytes)),
         cus_(atLeastOne(query.cuCount)),
-        lds_(static_cast<double>(query.ldsBytes)),
+        ldsElements_(std::floor(static_cast<double>(std::min<uint64_t>(query.ldsBytes, UINT32_MAX)) / bytes_)),
         l2Elements_(std::floor(static_cast<double>(query.l2Bytes) / bytes_)),
         width_(std::max(1.0, std::floor(std::sqrt(std::floor(cus_ / kDies))))),
         l2Rate_(1e9 * 17 / atLeastOne(query.clockKhz)),
@@ -84,34 +88,66 @@ class TileModel {
         transposesB_(query.transposesB != 0),
         cycles_(reinterpret_cast<const Reals*>(table.at(table.cycles[arch][sizeClass(query.inputBytes)]))) {}
 
-  /// Writes the estimate of each slot, and returns the least. A tile that does not fit takes for ever.
-  double estimate(double* slots) const {
+  /// Writes the estimate of each slot of these blocks, and returns the least. A tile that does not fit takes for ever.
+  double estimate(std::span<const uint32_t> chosen, double* slots) const {
     // The stages are separate loops so that each is short, and the processor overlaps its rounds.
-    constexpr uint32_t kChunk = 12;
+    constexpr size_t kChunk = 12;
+    const TileBlock* blocks = table_.at(table_.blocks);
+    const TileLayer* layers = table_.at(table_.layers);
+    auto* times = reinterpret_cast<Reals*>(slots);
     Reals least = all(HUGE_VAL);
-    uint32_t layer = 0;
-    for (uint32_t base = 0; base < table_.blockCount; base += kChunk) {
-      const TileBlock* blocks = table_.at(table_.blocks) + base;
-      const uint32_t count = std::min(kChunk, table_.blockCount - base);
+    for (size_t count = 0; !chosen.empty(); chosen = chosen.subspan(count)) {
+      count = std::min(kChunk, chosen.size());
       Grid grids[kChunk];
-      for (uint32_t i = 0; i < count; ++i) cover(blocks[i], grids[i]);
-      for (uint32_t i = 0; i < count; ++i) share(grids[i]);
-      for (uint32_t i = 0; i < count; ++i) measure(blocks[i], grids[i]);
-      for (uint32_t i = 0; i < count; ++i) {
-        for (const uint32_t end = layer + blocks[i].layers; layer < end; ++layer) {
-          least = min(least, reinterpret_cast<Reals*>(slots)[layer] = total(blocks[i], grids[i], layer));
+      const auto forEachLayer = [&](auto visit) {
+        for (size_t i = 0; i < count; ++i) {
+          const TileBlock& block = blocks[chosen[i]];
+          for (size_t layer = block.firstLayer, end = block.endLayer; layer < end; ++layer)
+            visit(block, grids[i], layer);
         }
-      }
+      };
+      for (size_t i = 0; i < count; ++i) cover(blocks[chosen[i]], grids[i]);
+      for (size_t i = 0; i < count; ++i) share(grids[i]);
+      for (size_t i = 0; i < count; ++i) measure(blocks[chosen[i]], grids[i]);
+      forEachLayer(
+          [&](const TileBlock& block, const Grid& grid, size_t i) { times[i] = memory(block, grid, layers[i]); });
+      forEachLayer([&](const TileBlock& block, const Grid& grid, size_t i) {
+        times[i] = total(block, grid, layers[i], cycles_[i], times[i]);
+        least = min(least, times[i]);
+      });
     }
-    return std::min({least[0], least[1], least[2], least[3]});
+    return leastOf(least);
   }
+
+  /// Writes, for each block, a number that none of its estimates is below.
+  void bound(double* bounds) const {
+    // A tile of depth z takes at least k / z - 1 steps, and waits for memory more than k / z times. Each term here is
+    // one of the estimate's without its penalties, for one unit of k. The margin covers their rounding.
+    constexpr double kMargin = 1 - 1e-6;
+    const double perCu = cus_ / l2Rate_, loading = bytes_ * perCu, slowest = std::min(mallRate_, memoryRate_);
+    const double storing = perCu < 0.5 ? outputBytes_ * perCu : 0;
+    const auto* cyclesPerDepth = cycles_ + table_.layerCount;
+    const TileBlock* blocks = table_.at(table_.blocks);
+    for (size_t i = 0, count = table_.blockCount; i < count; ++i) {
+      const TileBlock& block = blocks[i];
+      Grid grid;
+      cover(block, grid);
+      const Reals starved = grid.leastLoad * grid.copies / (slowest * bandwidth(grid));
+      const Reals memory = max(max((block.x.size + block.y.size) * loading, 200.0 * block.deepest.inverse), starved);
+      const Reals stepped = max(k_ - block.deepest.size, all(0));
+      const Reals rest = 28.0 * block.deepest.inverse * stepped + block.x.size * block.y.size * storing;
+      bounds[i] = kMargin * leastOf((max(memory * k_, cyclesPerDepth[i] * stepped) + rest) * grid.rounds);
+    }
+  }
+
+  [[nodiscard]] bool everyTileFits() const { return table_.mostElements <= ldsElements_; }
 
  private:
   static constexpr double kDies = 8, kLine = 128;
 
   // How a problem falls on the tiles of one block.
   struct Grid {
-    Reals down, across, active, rounds;
+    Reals down, across, active, rounds, loadedBytes;
     Reals l2Rows, l2Columns, mallRows, mallColumns;  // The tiles that run together on one die, and on the device.
     Reals l2Miss, mallMiss, l2Rate, mallRate, memoryRate, store;
     Reals leastLoad, copies;  // These differ from 0 and 1 only if some CUs are idle.
@@ -122,7 +158,7 @@ class TileModel {
     return std::has_single_bit(bytes) && bytes <= 8 ? std::countr_zero(bytes) : kSizeClasses - 1;
   }
 
-  [[gnu::always_inline]] static Reals all(double value) { return Reals{value, value, value, value}; }
+  [[gnu::always_inline]] static Reals all(double value) { return value - Reals{}; }
   [[gnu::always_inline]] static Reals min(Reals a, Reals b) { return a < b ? a : b; }
   [[gnu::always_inline]] static Reals max(Reals a, Reals b) { return a > b ? a : b; }
   [[gnu::always_inline]] static Reals nearest(Reals value) { return value + 0x1.8p52 - 0x1.8p52; }
@@ -132,6 +168,15 @@ class TileModel {
   }
   [[gnu::always_inline]] static Reals roundedDown(Reals dividend, Reals inverse) {
     return nearest((dividend + 0.5) * inverse - 0.5);
+  }
+
+  [[gnu::always_inline]] static double leastOf(Reals values) {
+    values = min(values, __builtin_shufflevector(values, values, 2, 3, 0, 1));
+    return std::min(values[0], values[1]);
+  }
+
+  [[gnu::always_inline]] static Reals bandwidth(const Grid& grid) {
+    return grid.active < 100.0 ? grid.active * 0.008 : all(1);
   }
 
   // The depth of a tile cancels out of upstream's quotient.
@@ -145,6 +190,7 @@ class TileModel {
     grid.across = roundedUp(all(n_), block.y.inverse);
     const Reals tiles = grid.down * grid.across * batch_;
     grid.active = min(tiles, all(cus_));
+    grid.loadedBytes = grid.active * bytes_;
     grid.rounds = roundedUp(tiles, all(1 / cus_));
     grid.leastLoad = tiles < cus_ ? all((m_ + n_) * bytes_) : all(0);
     grid.copies = tiles < cus_ ? all(batch_) : all(1);
@@ -163,9 +209,8 @@ class TileModel {
     grid.l2Rate = l2Rate_ * (grid.active / cus_);
     grid.l2Miss = missRate(block, grid.l2Rows, grid.l2Columns);
     grid.mallMiss = missRate(block, grid.mallRows, grid.mallColumns);
-    const Reals bandwidth = grid.active < 100.0 ? grid.active * 0.008 : all(1);
-    grid.mallRate = mallRate_ * bandwidth;
-    grid.memoryRate = memoryRate_ * bandwidth;
+    grid.mallRate = mallRate_ * bandwidth(grid);
+    grid.memoryRate = memoryRate_ * bandwidth(grid);
     grid.store = grid.active * block.x.size * block.y.size * outputBytes_ / (grid.l2Rate < 1.0 ? all(10) : grid.l2Rate);
   }
 
@@ -175,17 +220,19 @@ class TileModel {
     return missRate(block, min(grid.l2Rows, max(room, all(1))), grid.l2Columns);
   }
 
-  [[nodiscard, gnu::always_inline]] Reals total(const TileBlock& block, const Grid& grid, uint32_t position) const {
-    const TileLayer& layer = table_.at(table_.layers)[position];
+  // The cycles that one step waits for memory.
+  [[nodiscard, gnu::always_inline]] Reals memory(const TileBlock& block, const Grid& grid,
+                                                 const TileLayer& layer) const {
     // The rows and columns on one die add up to no more than its workgroups and the width.
     const bool roomy = block.widest <= roomyLimit_;
-    const Reals bytes = layer.elements * bytes_, load = min(bytes, all(lds_)) * grid.active;
+    const Reals load = layer.elements * grid.loadedBytes, least = grid.leastLoad * layer.z.size;
     const Reals fromMall = (roomy ? grid.l2Miss : crowdedMissRate(block, grid, layer.z.size)) * load;
-    const Reals least = grid.leastLoad * layer.z.size;
-    Reals memory = max(max(load / grid.l2Rate, max(fromMall, least) * grid.copies / grid.mallRate),
-                       max(grid.mallMiss * fromMall, least) * grid.copies / grid.memoryRate + 200.0);
+    return max(max(load / grid.l2Rate, max(fromMall, least) * grid.copies / grid.mallRate),
+               max(grid.mallMiss * fromMall, least) * grid.copies / grid.memoryRate + 200.0);
+  }
 
-    Reals compute = cycles_[position];
+  [[nodiscard, gnu::always_inline]] Reals total(const TileBlock& block, const Grid& grid, const TileLayer& layer,
+                                                Reals compute, Reals memory) const {
     if (transposesA_ && !transposesB_) {
       // The cycles are even, so only the second of two factors of 1.5 is rounded down.
       compute = layer.z.alignment < line_ ? nearest(compute * 2.25 - 0.375) : compute;
@@ -196,14 +243,14 @@ class TileModel {
       compute *= penalty;
       memory *= penalty;
     }
-    const Reals steps = max(roundedUp(all(k_), layer.z.inverse) - 1.0, all(1));
+    const Reals steps = max(nearest((k_ - 0.5) * layer.z.inverse - 0.5), all(1));
     const Reals time = max(compute, memory) * steps + 1.5 * memory + grid.store + 1.0 + 28.0 * steps;
-    return bytes > lds_ ? all(HUGE_VAL) : time * layer.weight * grid.rounds;
+    return layer.elements > ldsElements_ ? all(HUGE_VAL) : time * layer.weight * grid.rounds;
   }
 
   const TileTable& table_;
   double m_, n_, batch_, k_, bytes_, outputBytes_;
-  double cus_, lds_, l2Elements_, width_, l2Rate_, mallRate_, memoryRate_;
+  double cus_, ldsElements_, l2Elements_, width_, l2Rate_, mallRate_, memoryRate_;
   bool transposesA_, transposesB_;
   const Reals* cycles_;
   double line_ = kLine / bytes_;  // The elements in a cache line.

@@ -1,6 +1,7 @@
 // Works out all that the analytical model needs of a table's tiles, whatever the problem and the device.
 #include <array>
 #include <map>
+#include <numeric>
 
 #include "search/tile_model.hpp"
 
@@ -69,16 +70,19 @@ class TileTableBuilder {
     out.header.fast = fast ? 1 : 0;
     out.header.blockCount = blocks_.size();
     out.header.layerCount = layers_.size();
+    for (const Tile& tile : tiles_)
+      out.header.mostElements = std::max<int64_t>(out.header.mostElements, (tile.x + tile.y) * tile.z);
     out.header.blocks = out.add(blocks_, Blob::kAlignment);
+    std::vector<uint32_t> everyBlock(blocks_.size());
+    std::iota(everyBlock.begin(), everyBlock.end(), 0);
+    out.header.everyBlock = out.add(everyBlock);
     out.header.layers = out.add(layers_, Blob::kAlignment);
     out.header.slots = out.add(slots_);
     out.header.entries = out.add(entries_);
     std::map<std::vector<double>, Ref<double>> stored;
     for (size_t arch = 0; arch < std::size(kModelledArchs); ++arch) {
       for (uint32_t size = 0; size < kSizeClasses; ++size) {
-        std::vector<double> cycles;
-        cycles.reserve(tiles_.size());
-        for (const Tile& tile : tiles_) cycles.push_back(cyclesOf(tile, kModelledArchs[arch], 1 << size));
+        const std::vector<double> cycles = cyclesFor(kModelledArchs[arch], 1 << size);
         Ref<double>& column = stored[cycles];
         if (!column) column = out.add(cycles, Blob::kAlignment);
         out.header.cycles[arch][size] = column;
@@ -91,9 +95,23 @@ class TileTableBuilder {
   using Entries = std::vector<uint32_t>;  // Their tiles differ at most in occupancy, which is in no formula.
   using Column = std::vector<Entries>;    // Their tiles have the same sides.
 
+  [[nodiscard]] std::vector<double> cyclesFor(uint32_t arch, int64_t bytes) const {
+    std::vector<double> cycles(tiles_.size() + blocks_.size() * kTileLanes, HUGE_VAL);
+    for (size_t block = 0; block < blocks_.size(); ++block) {
+      for (size_t slot = blocks_[block].firstLayer * kTileLanes; slot < blocks_[block].endLayer * kTileLanes; ++slot) {
+        cycles[slot] = cyclesOf(tiles_[slot], arch, bytes);
+        double& least = cycles[tiles_.size() + block * kTileLanes + slot % kTileLanes];
+        least = std::min(least, cycles[slot] / static_cast<double>(tiles_[slot].z));
+      }
+    }
+    return cycles;
+  }
+
   void addBlock(std::span<const Column> columns) {
-    TileBlock& block = blocks_.emplace_back(TileBlock{{}, {}, 0, columns[0].size()});
-    for (size_t height = 0; height < block.layers; ++height) {
+    TileBlock& block = blocks_.emplace_back();
+    block.firstLayer = layers_.size();
+    block.endLayer = layers_.size() + columns[0].size();
+    for (size_t height = 0; height < columns[0].size(); ++height) {
       TileLayer& layer = layers_.emplace_back();
       for (uint32_t lane = 0; lane < kTileLanes; ++lane) {
         const Column& column = columns[std::min<size_t>(lane, columns.size() - 1)];
@@ -102,8 +120,9 @@ class TileTableBuilder {
         setLane(block.x, lane, tile.x);
         setLane(block.y, lane, tile.y);
         setLane(layer.z, lane, tile.z);
+        if (static_cast<double>(tile.z) > block.deepest.size[lane]) setLane(block.deepest, lane, tile.z);
         block.widest = std::max(block.widest, static_cast<double>(std::max(tile.x, tile.y) * tile.z));
-        layer.elements[lane] = empty ? HUGE_VAL : static_cast<double>((tile.x + tile.y) * tile.z);
+        layer.elements[lane] = empty ? 0x1p32 : static_cast<double>((tile.x + tile.y) * tile.z);
         layer.weight[lane] = tile.z == 512 ? 1.5 : 1;
         addSlot(tile, empty ? Entries() : column[height]);
       }

@@ -100,6 +100,7 @@ DeviceContext contextOf(const Device& device, bool archKnown) {
   const auto* nominal = std::ranges::find(kNominal, arch, &DeviceContext::arch);
   DeviceContext context = nominal != std::end(kNominal) ? *nominal : DeviceContext{.arch = arch};
   context.arch_known = archKnown;
+  if (arch == kNominal[0].arch && device.cu_count == 228) context.xcc_count = 6;  // MI300A.
   for (const DeviceField& field : kFields) {
     if (device.*field.member != 0) context.*field.context = device.*field.member;
   }
