@@ -20,7 +20,7 @@ struct Compile {
     progress.allow();
     const BundleInfo info = compileBundle(
         library, bundle, {settings.device(), settings.library, settings.options, [&](uint32_t done, uint32_t total) {
-                            progress.show(done, "files", done, total);
+                            progress.show(done, done == 1 ? "file" : "files", done, total);
                           }});
     progress.clear();
     note(cat("wrote ", printable(bundle), ": ", info.solutions, " solutions in ", info.files,

@@ -8,3 +8,8 @@ add_dependencies(package_tests predjit predjit_static)
 set_tests_properties(package PROPERTIES ENVIRONMENT GTEST_FILTER=-Slow*)
 add_test(NAME package_slow COMMAND package_tests --gtest_brief=1 --gtest_filter=Slow*)
 set_tests_properties(package_slow PROPERTIES LABELS slow TIMEOUT 1800)
+
+# They compile a bundle and look for the JIT module.
+if(NOT PREDJIT_JIT)
+  set_tests_properties(package package_slow PROPERTIES DISABLED ON)
+endif()
