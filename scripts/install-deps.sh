@@ -4,7 +4,7 @@ set -euo pipefail
 
 build=(g++ cmake ninja-build ccache pkg-config lld-19 llvm-19-dev libboost-dev libcli11-dev libmsgpack-cxx-dev
   libsimdjson-dev libxxhash-dev libyaml-dev libz3-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
-test=(libgtest-dev libgmock-dev libbenchmark-dev libllvm15 dpkg-dev file gdb git xz-utils)
+test=(chromium libgtest-dev libgmock-dev libbenchmark-dev libllvm15 dpkg-dev file gdb git xz-utils)
 lint=(clang-format-19 clang-tidy-19 flake8 mypy)
 
 missing=()

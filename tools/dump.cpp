@@ -66,7 +66,7 @@ class Dump {
     command.footer(passes);
     command.required("input", input_, "A library, predicate trees, or text IR; - is standard input");
     command.choice("--stage", stage_, {"parsed", "simplified", "llvm", "asm"},
-                   "How far to compile; simplified by default");
+                   "How far to compile; simplified by default, but parsed for dot");
     command.choice("--format", format_, {"text", "json", "dot", "tree"},
                    "For the first two stages; tree writes predicates back in their serialized form");
     command.option("--pass", passes_, "Run only this pass; may be repeated");
@@ -81,6 +81,8 @@ class Dump {
   }
 
   int run() {
+    // Only the parsed form has the predicates' names, which is what a picture should show.
+    if (stage_.empty() && format_ == "dot" && query_.empty()) stage_ = "parsed";
     const bool native = stage_ == "llvm" || stage_ == "asm";
     if (native && format_ != "text") throw Error("bad-usage", cat("--stage ", stage_, " has only the text format"));
     const auto start = Clock::now();

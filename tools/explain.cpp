@@ -107,7 +107,7 @@ void addExplain(const Command& root) {
   const Command command = root.subcommand("explain", "Tell why each problem gets its solution, or none");
   command.required("library", self->library, "A master file, its folder, or a bundle");
   command.number("--solution", self->solution, 0, INT32_MAX, "Answer for the solution with this index");
-  command.choice("--match", self->only, {"exact", "nearest", "predicted", "fallback", "none"},
+  command.choice("--match", self->only, {"exact", "nearest", "predicted", "fallback", "override", "none"},
                  "Only the problems that have this kind of match");
   command.number("--line", self->line, 1, UINT64_MAX, "Only the problem on this line of the workload");
   command.flag("-v,--verbose", self->verbose, "Show every row that was tried, and cut nothing short");

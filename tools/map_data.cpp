@@ -29,7 +29,7 @@ MapData::Point MapData::ask(const Problem& problem, Tables* tables) {
   model_.problems = {problem};
   answer_.ask(selector_, model_, model_.query, 1);
   if (!answer_.first()) return {};
-  const runtime::Inquiry inquiry(selector_.dispatcher(), model_.query,
+  const runtime::Inquiry inquiry(selector_, model_.query,
                                  {runtime::bytesOf(answer_.problems().data(), problemSchema())});
   if (tables != nullptr) {
     for (const auto& visit : inquiry.visits()) tables->emplace(visit.file, visit.node);
@@ -39,7 +39,7 @@ MapData::Point MapData::ask(const Problem& problem, Tables* tables) {
     const SolutionInfo& info = selector_.library().info(answer_.first());
     kernels_.emplace_back(Value::Map{{"index", info.index}, {"name", info.kernelName}, {"file", info.file}});
   }
-  return {position->second, inquiry.matched()};
+  return {position->second, inquiry.servedMatch()};
 }
 
 // The entries that lie in the slice, and that a query for their own size really gets.

@@ -110,7 +110,9 @@ struct SolutionVerdict {
 
 struct PREDJIT_API Explanation {
   KernelReference kernel{};  ///< Its solution is the query's answer, which may be none.
-  std::string match{};       ///< `exact`, `nearest`, `predicted`, `fallback` or `none`. Empty for rows of your own.
+  std::string match{};  ///< `exact`, `nearest`, `predicted`, `fallback`, `override` or `none`. Empty for your own rows.
+  /// What no row tells: what an override file or a forced index did, or that a node offered nothing.
+  std::vector<std::string> notes{};
   /// From the root to the answer or, if there is none, to where the search came closest.
   std::vector<RowReference> path{};
   /// The exact-size tables that were searched and lack the key, each with its nearest entry.

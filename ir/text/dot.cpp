@@ -16,6 +16,7 @@ constexpr size_t kTestsShown = 4;      // Of one condition.
 constexpr size_t kRowsShown = 12;      // Of one node.
 constexpr size_t kEdgesShown = 100;    // Of a library. Past that, the nodes furthest from the root stay closed.
 constexpr uint32_t kTreeShown = 2000;  // The weight up to which a definition is drawn as a tree, with nothing shared.
+constexpr size_t kOperandsShown = 8;   // Of an And or an Or. Past that, the simple ones share a box.
 constexpr uint32_t kWeightShown = 200;
 
 // One left-aligned line of a label. Graphviz reads escapes and entities there, and wants valid UTF-8.
@@ -65,6 +66,31 @@ class Painter {
     return node.weight <= kWeightShown ? print(pool_, id) : cat("(", node.weight, " operations)");
   }
 
+  // The operands, with those of an And within an And in its place; and likewise for Or.
+  [[nodiscard]] std::vector<ExprId> flattened(ExprId id) const {
+    const ExprNode& node = pool_[id];
+    std::vector<ExprId> operands;
+    for (const ExprId operand : node.operands()) {
+      const bool nested = isJunction(node.op) && pool_[operand].op == node.op && node.weight <= kTreeShown;
+      std::ranges::copy(nested ? flattened(operand) : std::vector{operand}, std::back_inserter(operands));
+    }
+    return operands;
+  }
+
+  // What a ranking query must pass. A listing is let through some rows, by `query.lists || ...`, and judges a
+  // solution by its type, in `select(query.type_only, ..., ...)`.
+  [[nodiscard]] std::vector<ExprId> testsOf(ExprId id) const {
+    const ExprNode& node = pool_[id];
+    const Field* flag = node.count != 0 ? pool_.fieldOf(node[0]) : nullptr;
+    const bool forListing = flag != nullptr && (flag->name == "query.lists" || flag->name == "query.type_only");
+    if (forListing && (node.op == Op::Select || (node.op == Op::Or && node.count == 2)))
+      return testsOf(node[node.count - 1]);
+    if (node.op != Op::And || node.weight > kTreeShown) return pool_.conjuncts(id);
+    std::vector<ExprId> tests;
+    for (const ExprId operand : node.operands()) std::ranges::copy(testsOf(operand), std::back_inserter(tests));
+    return tests;
+  }
+
   size_t tree(ExprId id, bool share) {
     if (const size_t* found = share ? drawn_.find(id) : nullptr) return *found;
     const ExprNode& node = pool_[id];
@@ -76,9 +102,19 @@ class Painter {
     const std::string_view head = node.op == Op::Cast ? nameOf(node.type) : nameOf(node.op);
     const size_t self =
         leaf || node.op == Op::Named ? box(line(text), leaf ? "" : "style=rounded") : box(line(head), "shape=ellipse");
-    if (!leaf) {
-      for (const ExprId operand : node.operands()) edge(self, tree(operand, share));
+    std::vector<ExprId> operands = leaf ? std::vector<ExprId>() : flattened(id);
+    if (isJunction(node.op) && operands.size() > kOperandsShown) {
+      std::string list;
+      std::erase_if(operands, [&](ExprId operand) {
+        const std::string test = brief(operand);
+        const bool simple =
+            pool_[operand].op == Op::Named || (pool_[operand].weight <= kWeightShown && test.size() <= kLineWidth);
+        if (simple) list += line(test);
+        return simple;
+      });
+      if (!list.empty()) edge(self, box(list));
     }
+    for (const ExprId operand : operands) edge(self, tree(operand, share));
     if (share) drawn_.set(id, self);
     return self;
   }
@@ -112,7 +148,7 @@ class Painter {
     const Node& node = module_.nodes[id];
     std::string label =
         line(cat("node ", id, ' ', nameOf(node.search), node.label.empty() ? "" : cat(" (", node.label, ')')));
-    label += condition(pool_.conjuncts(node.guard));
+    label += condition(testsOf(node.guard));
     if (node.table) {
       std::string keys;
       for (const ExprId key : node.keys) keys += cat(keys.empty() ? "keys " : ", ", brief(key));
@@ -148,7 +184,7 @@ class Painter {
       const Node& node = module_.nodes[target.id];
       if (node.search != Search::InOrder || node.rows.size() != 1) break;
       for (const ExprId each : {node.guard, node.rows[0].when})
-        std::ranges::copy(pool_.conjuncts(each), std::back_inserter(tests));
+        std::ranges::copy(testsOf(each), std::back_inserter(tests));
       target = node.rows[0].target;
     }
     return target;
@@ -158,16 +194,16 @@ class Painter {
     const Node& node = module_.nodes[id];
     const size_t self = *nodeBoxes_[id];
     const size_t shown = node.rows.size() > kRowsShown + 1 ? kRowsShown : node.rows.size();
-    std::vector<ExprId> shared = shown > 1 ? pool_.conjuncts(node.rows[0].when) : std::vector<ExprId>{};
+    std::vector<ExprId> shared = shown > 1 ? testsOf(node.rows[0].when) : std::vector<ExprId>{};
     const auto among = [](std::vector<ExprId> tests) {
       std::ranges::sort(tests);
       return [tests = std::move(tests)](ExprId test) { return std::ranges::binary_search(tests, test); };
     };
-    for (size_t i = 1; i < shown; ++i) std::erase_if(shared, std::not_fn(among(pool_.conjuncts(node.rows[i].when))));
+    for (size_t i = 1; i < shown; ++i) std::erase_if(shared, std::not_fn(among(testsOf(node.rows[i].when))));
     const size_t fork = shared.empty() ? self : box("", "shape=point");
     if (fork != self) edge(self, fork, condition(shared));
     for (size_t i = 0; i < shown; ++i) {
-      std::vector<ExprId> own = pool_.conjuncts(node.rows[i].when);
+      std::vector<ExprId> own = testsOf(node.rows[i].when);
       std::erase_if(own, among(shared));
       const Target end = pastChain(node.rows[i].target, own);
       edge(fork, target(end), (shown > 1 ? line(cat("row ", i)) : "") + condition(own));

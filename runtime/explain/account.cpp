@@ -27,15 +27,20 @@ class Accountant {
 
   Leads run() && {
     if (solved_) winners_ = pathTo(inquiry_.trace(), inquiry_.answer());
-    out_.kernel = inquiry_.kernelOf(inquiry_.answer());
+    out_.kernel = inquiry_.kernelOf(inquiry_.served());
+    out_.notes = inquiry_.overrideNotes();
     out_.match = inquiry_.matchName();
     gatherMisses();
     addRejections();
-    addMissedTables();
+    addSilentNodes();
     const std::vector<uint32_t> order = decisiveByCloseness();
     addReasons(order);
     addClosest(order);
     addPath(order);
+    for (const uint32_t i : order) {
+      leads_.conditions.push_back(inquiry_.conditionOf(steps_[misses_[i].step]));
+      leads_.preferred.push_back(out_.rejections[i].solution);
+    }
     return std::move(leads_);
   }
 
@@ -57,16 +62,13 @@ class Accountant {
       miss.fault = inquiry_.faultOf(inquiry_.conditionOf(step));
       miss.isKernel = static_cast<bool>(inquiry_.solutionOf(step));
       miss.quantitative = !miss.isKernel && std::ranges::all_of(miss.fault.blames, [&](const Blame& blame) {
-        return inquiry_.examiner(step.file).isQuantitative(blame.clauses[0]);
+        Examiner& examiner = inquiry_.examiner(step.file);
+        return examiner.isQuantitative(blame.clauses[0]) && examiner.readsSubject(blame.clauses[0].id);
       });
     }
   }
 
-  // A scan asks entries in the order of their keys. The other searches ask them in the order that they prefer.
-  [[nodiscard]] bool isScanned(const Step& step) const {
-    const Search search = inquiry_.node(step).search;
-    return search >= Search::Euclidean && search <= Search::Jsd;
-  }
+  [[nodiscard]] bool isScanned(const Step& step) const { return isScan(inquiry_.node(step).search); }
 
   bool isNearerThanAnswer(const Miss& miss) {
     const Step& step = steps_[miss.step];
@@ -79,7 +81,7 @@ class Accountant {
     return isScanned(step) || sameCell ? miss.distance <= inquiry_.distanceOf(won).value_or(0) : miss.step < *winner;
   }
 
-  // Most rows of a library are for other types, and that they fail is news only where no row is left.
+  // Most rows of a library are for other devices and types, and that they fail is news only where no row is left.
   bool isDecisive(const Miss& miss, bool reachedKernels) {
     const Step& step = steps_[miss.step];
     if (step.passed) return false;
@@ -98,21 +100,24 @@ class Accountant {
                                        inquiry_.failuresOf(condition, miss.fault), isDecisive(miss, reachedKernels));
       if (!step.passed && rejection.failures.empty())
         rejection.failures.push_back({.reason = "its predicates pass, but the host's filter refuses it"});
-      if (rejection.decisive) leads_.conditions.push_back(condition);
-      if (rejection.decisive && miss.isKernel) leads_.preferred.push_back(rejection.solution);
     }
   }
 
-  // A table that lacks the key asks no row.
-  void addMissedTables() {
+  // A node that asks no row leaves no rejection to tell of it.
+  void addSilentNodes() {
     std::set<uint32_t> parents;
     for (const Step& step : steps_) parents.insert(step.parent);
     for (const auto [parent, file, id] : inquiry_.visits()) {
-      if (parents.contains(parent) || inquiry_.module(file).nodes[id].search != Search::Equality) continue;
-      const Step nearest = inquiry_.nearestEntry(file, id, Trace::kGuard);
-      if (nearest.entry == search::kNoEntry) continue;
-      out_.missedTables.push_back(inquiry_.placeOf(nearest));
-      leads_.tunedSizes.push_back(nearest);
+      if (parents.contains(parent)) continue;
+      const ir::Node& node = inquiry_.module(file).nodes[id];
+      if (node.search == Search::Equality && !node.table->rows.empty()) {
+        leads_.tunedSizes.push_back(inquiry_.nearestEntry(file, id, Trace::kGuard));
+        out_.missedTables.push_back(inquiry_.placeOf(leads_.tunedSizes.back()));
+      } else if (!solved_ && (parent != Trace::kNoParent || node.rows.empty())) {
+        const std::string note = cat("the search reaches a node of the type ", node.label, ", which ",
+                                     node.rows.empty() ? "lists no solution" : "offers no solution for these sizes");
+        if (std::ranges::count(out_.notes, note) == 0) out_.notes.push_back(note);
+      }
     }
   }
 
@@ -138,6 +143,7 @@ class Accountant {
       Phrase phrase;
       Reason reason;
       uint32_t last;
+      bool varied = false;
     };
     std::vector<Group> groups;
     for (const uint32_t i : order) {
@@ -152,33 +158,39 @@ class Accountant {
         if (group == groups.end()) {
           groups.push_back({key, phrase, {label != nullptr ? label->type() : "", "", 1}, i});
         } else {
-          group->phrase.merge(phrase);
+          group->varied = !group->phrase.merge(phrase) || group->varied;
           if (std::exchange(group->last, i) != i) ++group->reason.count;
         }
       }
     }
     for (Group& group : groups) {
-      group.reason.text = group.phrase.text();
+      group.reason.text = group.phrase.text() + (group.varied ? ", and the like" : "");
       out_.reasons.push_back(std::move(group.reason));
     }
     std::ranges::stable_sort(out_.reasons, std::greater(), &Reason::count);
   }
 
   void addClosest(const std::vector<uint32_t>& order) {
-    std::set<std::string> causes;
+    std::vector<std::string> causes;
     for (const uint32_t i : order) {
       std::string cause;
       for (const Failure& failure : out_.rejections[i].failures) {
         cause += failure.name + ':';
         for (const auto& value : failure.values) cause += value.first + ',';
       }
-      if (out_.closest.size() < kClosest && causes.insert(cause).second) out_.closest.push_back(i);
+      // With no answer they come by how much fails, and one that only adds to an earlier cause is no news.
+      const auto repeats = [&](const std::string& other) {
+        return solved_ ? cause == other : cause.find(other) != std::string::npos;
+      };
+      if (out_.closest.size() == kClosest || std::ranges::any_of(causes, repeats)) continue;
+      causes.push_back(cause);
+      out_.closest.push_back(i);
     }
   }
 
   void addPath(const std::vector<uint32_t>& order) {
     uint32_t last = Trace::kNoParent;
-    if (solved_) {
+    if (!winners_.empty()) {
       last = winners_.front();
     } else if (!order.empty()) {
       last = steps_[misses_[order.front()].step].parent;

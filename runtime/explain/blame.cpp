@@ -72,6 +72,11 @@ bool Examiner::isInternal(ExprId id) {
   return std::ranges::all_of(loads(id), [&](ExprId load) { return inContext(pool_, load, "query."); });
 }
 
+bool Examiner::readsSubject(ExprId id) {
+  return std::ranges::any_of(loads(id),
+                             [&](ExprId load) { return pool_[load].location().space == ir::Space::Subject; });
+}
+
 bool Examiner::isQuantitative(Clause clause) {
   return ir::isComparison(pool_[clause.id].op) && std::ranges::any_of(loads(clause.id), [&](ExprId load) {
            // A single byte is a mode, even if its values have no names.
@@ -142,9 +147,9 @@ std::vector<Blame> Examiner::blameAlternatives(const ir::ExprNode& node, bool wa
       });
     });
   }
+  if (labelled) return alternatives.back();
   const size_t fewest = clauseCount(std::ranges::min(alternatives, {}, clauseCount));
   prefer(alternatives, [&](const std::vector<Blame>& each) { return clauseCount(each) == fewest; });
-  if (labelled) return alternatives.back();
   std::vector<Blame> all;
   for (std::vector<Blame>& each : alternatives) addNew(all, std::move(each));
   return all;

@@ -39,6 +39,7 @@ class Examiner {
   ir::ExprId source(ir::ExprId id);
   /// The loads that the value of `id` is computed from, each once. The conditions of selects are left out.
   std::vector<ir::ExprId> loads(ir::ExprId id);
+  bool readsSubject(ir::ExprId id);
   /// Whether the clause is about amounts, as against kinds and flags.
   bool isQuantitative(Clause clause);
   /// Whether it reads only what tells one kind of query from another, or nothing.

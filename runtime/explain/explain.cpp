@@ -12,11 +12,14 @@ namespace {
 
 using runtime::Bytes;
 
-Explanation explainQuery(runtime::Dispatcher& dispatcher, Query query, std::vector<Bytes> members,
-                         const ExplainOptions& options) {
-  runtime::Inquiry inquiry(dispatcher, query, std::move(members));
+Explanation explainQuery(runtime::Inquiry&& inquiry, ExplainOptions options) {
   Explanation out;
   const runtime::Leads leads = account(inquiry, out);
+  const int32_t forced = inquiry.dispatcher().context(inquiry.query()).option.solution_index;
+  if (inquiry.isLibrary() && inquiry.query() == Query::Best && forced >= 0) {
+    out.notes.push_back(cat("solution ", forced, " is forced, by TENSILE_SOLUTION_INDEX or its option"));
+    options.solution = options.solution.value_or(forced);
+  }
   const auto conditions = options.solution ? judge(inquiry, *options.solution, out) : std::vector<runtime::Condition>();
   if (options.suggestions == 0) return out;
   out.suggestions = options.solution ? suggestToMeet(inquiry, conditions, options.suggestions)
@@ -34,8 +37,8 @@ Query singleQuery(const ExplainOptions& options, Query usual) {
 }  // namespace
 
 Explanation explain(const Selector& selector, const Problem& problem, const ExplainOptions& options) {
-  return explainQuery(selector.dispatcher(), singleQuery(options, selector.pickQuery()),
-                      {runtime::bytesOf(&problem, problemSchema())}, options);
+  return explainQuery(
+      {selector, singleQuery(options, selector.pickQuery()), {runtime::bytesOf(&problem, problemSchema())}}, options);
 }
 
 Explanation explainGroup(const Selector& selector, std::span<const Problem> group, const ExplainOptions& options) {
@@ -44,12 +47,12 @@ Explanation explainGroup(const Selector& selector, std::span<const Problem> grou
   selector.topGrouped(group, {});  // It refuses an empty group, and a library that has none.
   std::vector<Bytes> members;
   for (const Problem& problem : group) members.push_back(runtime::bytesOf(&problem, problemSchema()));
-  return explainQuery(selector.dispatcher(), Query::GroupTop, std::move(members), options);
+  return explainQuery({selector, Query::GroupTop, std::move(members)}, options);
 }
 
 Explanation explain(const AnyRowSelector& selector, const void* subject, const ExplainOptions& options) {
   const Schema& schema = selector.dispatcher().store().load(0).module.pool->schema(ir::Space::Subject);
-  return explainQuery(selector.dispatcher(), singleQuery(options, Query::Best), {runtime::bytesOf(subject, schema)},
+  return explainQuery({selector.dispatcher(), singleQuery(options, Query::Best), {runtime::bytesOf(subject, schema)}},
                       options);
 }
 

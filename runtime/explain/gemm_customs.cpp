@@ -84,7 +84,8 @@ class GemmCustoms final : public Customs {
     Problem was, p;
     std::memcpy(&was, original.data(), sizeof was);
     std::memcpy(&p, changed.data(), sizeof p);
-    bool possible = true;
+    // A size of 0 passes many tests, and computes nothing.
+    bool possible = std::min({p.m, p.n, p.k, p.batch}) != 0 || std::min({was.m, was.n, was.k, was.batch}) == 0;
     for (const Matrix& matrix : kMatrices) possible = settleLayout(matrix, was, p) && possible;
     const uint64_t Problem::* along = was.bias_src == BiasSource::B ? &Problem::n : &Problem::m;
     if (was.bias_length == was.*along) p.bias_length = p.bias_src == BiasSource::B ? p.n : p.m;

@@ -18,7 +18,6 @@ std::vector<Problem> problemsIn(const std::vector<Bytes>& members) {
 
 std::string_view measureOf(Search search) {
   switch (search) {
-    case Search::Equality:
     case Search::Euclidean: return "squared";
     case Search::KdGrid:
     case Search::StepGrid: return "in k";
@@ -29,12 +28,47 @@ std::string_view measureOf(Search search) {
 
 }  // namespace
 
-Inquiry::Inquiry(Dispatcher& dispatcher, Query query, std::vector<Bytes> members)
-    : dispatcher_(dispatcher), query_(query), members_(std::move(members)) {
+Inquiry::Inquiry(Dispatcher& dispatcher, const Selector* selector, Query query, std::vector<Bytes> members)
+    : dispatcher_(dispatcher), selector_(selector), query_(query), members_(std::move(members)) {
   const std::vector<Problem> group = query == Query::GroupTop ? problemsIn(members_) : std::vector<Problem>();
   const Request request{members_[0].data(), query, 0, group, &trace_};
   if (dispatcher.rank(0, request, {&answer_, 1}) == 0) answer_ = {};
   match_ = matchOf(dispatcher, request, answer_);
+  if (overrides() != nullptr) override_ = overrides()->find(*selector, query, problemsIn(members_)[0]);
+}
+
+const Overrides* Inquiry::overrides() const {
+  return selector_ != nullptr && query_ != Query::GroupTop ? selector_->overrides() : nullptr;
+}
+
+Match Inquiry::servedMatch() const {
+  return override_.row != nullptr ? Match{.kind = MatchKind::Override, .overrideLine = override_.row->line} : match_;
+}
+
+std::vector<std::string> Inquiry::overrideNotes() {
+  using State = Overrides::Target::State;
+  std::vector<std::string> notes;
+  if (overrides() == nullptr) return notes;
+  for (const uint32_t position : overrides()->rowsFor(problemsIn(members_)[0])) {
+    const OverrideRow& row = overrides()->file().rows[position];
+    const std::string where = cat("line ", row.line, " of ", overrides()->file().path);
+    if (&row == override_.row) {
+      notes.push_back(cat(where, " overrides the library, which gives ",
+                          answer_ ? cat("solution ", answer_.index, " (", nameOf(match_.kind), ')') : "no solution"));
+      break;
+    }
+    const auto [state, solution] = overrides()->targetOf(*selector_, position);
+    std::string cause = state == State::Missing   ? "the library has no such index"
+                        : state == State::Renamed ? "the library has another kernel at that index"
+                                                  : "the BLAS library passes over it";
+    if (state == State::Usable) {
+      const Condition accepts{solution.file, module(solution.file).find(solution.index)->accepts};
+      const std::vector<Failure> failures = failuresOf(accepts, faultOf(accepts));
+      if (!failures.empty()) cause = cat(failures[0].name, ": ", failures[0].reason);
+    }
+    notes.push_back(cat(where, " asks for solution ", row.index, " in vain: ", cause));
+  }
+  return notes;
 }
 
 Condition Inquiry::conditionOf(const Trace::Step& step) const {
@@ -116,17 +150,15 @@ const std::vector<int64_t>& Inquiry::queryKey(uint32_t file, uint32_t node) {
 std::optional<double> Inquiry::distanceOf(const Trace::Step& step) {
   const std::span key = keyOf(node(step), step.entry);
   if (key.empty()) return std::nullopt;
-  return search::distanceBetween(node(step).search, queryKey(step.file, step.node).data(), key);
+  const auto distance = search::distanceBetween(node(step).search, queryKey(step.file, step.node).data(), key);
+  return node(step).search == Search::Equality && distance != 0 ? std::nullopt : distance;
 }
 
-// A grid's own distance looks only within one cell, so it does not tell which of all entries is nearest.
+// An exact-size table has no measure of its own, and a grid's looks only within one cell, so ratios stand in for them.
 Trace::Step Inquiry::nearestEntry(uint32_t file, uint32_t id, uint32_t row) {
   const ir::Node& table = module(file).nodes[id];
   Trace::Step nearest{Trace::kNoParent, file, id, row, search::kNoEntry};
-  const Search measure =
-      table.search == Search::StepGrid || table.search == Search::KdGrid || table.search == Search::CostGrid
-          ? Search::Euclidean
-          : table.search;
+  const Search measure = isScan(table.search) ? table.search : Search::Ratio;
   const search::Key query = queryKey(file, id).data();
   double least = 0;
   for (uint32_t entry = 0; table.table != nullptr && entry < table.table->rows.size(); ++entry) {
@@ -166,7 +198,7 @@ RowReference Inquiry::placeOf(const Trace::Step& step) {
 
 KernelReference Inquiry::kernelOf(Solution solution) const {
   if (!solution || !isLibrary()) return {solution};
-  const Library library({std::shared_ptr<Store>(), &dispatcher_.store()});  // It borrows the store.
+  const Library& library = selector_->library();
   const SolutionInfo& info = library.info(solution);
   KernelReference kernel{solution, info.kernelName, info.file};
   const Value record = library.record(solution);

@@ -7,6 +7,7 @@
 #include "runtime/explain/phrase.hpp"
 #include "runtime/explain/repair.hpp"
 #include "runtime/match.hpp"
+#include "runtime/overrides.hpp"
 #include "runtime/trace.hpp"
 
 namespace predjit::runtime {
@@ -26,10 +27,22 @@ struct Fault {
   Bytes subject{};  ///< That member, as the condition saw it.
 };
 
+/// A scan asks entries in the order of their keys. The other searches ask them in the order that they prefer.
+constexpr bool isScan(ir::Search search) {
+  using enum ir::Search;
+  return search == Euclidean || search == Manhattan || search == Ratio || search == Jsd;
+}
+
 class Inquiry {
  public:
   /// Runs the query. There are several members only for Query::GroupTop.
-  Inquiry(Dispatcher& dispatcher, Query query, std::vector<Bytes> members);
+  Inquiry(const Selector& selector, Query query, std::vector<Bytes> members)
+      : Inquiry(selector.dispatcher(), &selector, query, std::move(members)) {}
+  Inquiry(Dispatcher& rows, Query query, std::vector<Bytes> members)
+      : Inquiry(rows, nullptr, query, std::move(members)) {}
+  /// The same question about other subjects.
+  Inquiry(const Inquiry& like, std::vector<Bytes> members)
+      : Inquiry(like.dispatcher_, like.selector_, like.query_, std::move(members)) {}
   Inquiry(const Inquiry&) = delete;
   Inquiry& operator=(const Inquiry&) = delete;
 
@@ -38,13 +51,18 @@ class Inquiry {
   [[nodiscard]] const std::vector<Bytes>& members() const { return members_; }
   [[nodiscard]] const void* context() const { return &dispatcher_.context(query_); }
   [[nodiscard]] const Trace& trace() const { return trace_; }
+  /// What the traced nodes gave.
   [[nodiscard]] Solution answer() const { return answer_; }
-  [[nodiscard]] MatchKind match() const { return match_.kind; }
-  [[nodiscard]] const Match& matched() const { return match_; }
+  [[nodiscard]] const Match& match() const { return match_; }
+  /// What the caller gets, which is another solution where an override applies.
+  [[nodiscard]] Solution served() const { return override_.row != nullptr ? override_.solution : answer_; }
+  [[nodiscard]] Match servedMatch() const;
   /// Empty unless it is a library.
-  [[nodiscard]] std::string matchName() const { return std::string(isLibrary() ? nameOf(match()) : ""); }
+  [[nodiscard]] std::string matchName() const { return std::string(isLibrary() ? nameOf(servedMatch().kind) : ""); }
   /// As against rows that a caller has built.
-  [[nodiscard]] bool isLibrary() const { return !dispatcher_.store().description().path.empty(); }
+  [[nodiscard]] bool isLibrary() const { return selector_ != nullptr; }
+  /// What the rows of an override file that have the problem's key did, or why they did nothing.
+  std::vector<std::string> overrideNotes();
 
   [[nodiscard]] const Schema& schema() const { return module(0).pool->schema(ir::Space::Subject); }
   [[nodiscard]] const ir::Module& module(uint32_t file) const { return dispatcher_.store().load(file).module; }
@@ -75,19 +93,23 @@ class Inquiry {
   [[nodiscard]] KernelReference kernelOf(Solution solution) const;
 
  private:
+  Inquiry(Dispatcher& dispatcher, const Selector* selector, Query query, std::vector<Bytes> members);
+  [[nodiscard]] const Overrides* overrides() const;
   const std::vector<int64_t>& queryKey(uint32_t file, uint32_t node);
 
   Dispatcher& dispatcher_;
+  const Selector* selector_;
   Query query_;
   std::vector<Bytes> members_;
   Trace trace_;
   Solution answer_;
   Match match_;
+  Overrides::Hit override_;
   std::map<uint32_t, Examiner> examiners_;
   std::map<std::pair<uint32_t, uint32_t>, std::vector<int64_t>> queryKeys_;
 };
 
-/// What stood in the way of a better answer.
+/// What stood in the way of a better answer, the closest first.
 struct Leads {
   std::vector<Condition> conditions;
   std::vector<Trace::Step> tunedSizes;  ///< Entries of exact-size tables that lie near the query.

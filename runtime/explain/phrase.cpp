@@ -52,17 +52,19 @@ class Writer {
     if (examiner_.loads(clause.id).empty()) return {"it cannot pass, whatever the problem's sizes"};
     if (examiner_.isInternal(clause.id)) return {"it is not for this kind of query"};
     if (node.op == Op::In) return membership(node, clause.wanted);
-    if (!ir::isComparison(node.op)) return {cat(term(clause.id), clause.wanted ? " is false" : " is true")};
+    if (!ir::isComparison(node.op))
+      return {cat(term(clause.id), clause.wanted ? " is false, not true" : " is true, not false")};
 
     ExprId left = node[0], right = node[1];
     Op op = node.op;
-    if (rank(right) > rank(left)) {
+    const bool offered = op == Op::Le && isField(right) && isMemory(term(right));
+    if (rank(right) > rank(left) || offered) {
       std::swap(left, right);
       op = mirrored(op);
     }
     if (op == Op::Eq || op == Op::Ne) return equality(left, right, (op == Op::Eq) == clause.wanted);
     const bool lacks = op == (clause.wanted ? Op::Ge : Op::Lt);
-    if (lacks && isField(left) && !isField(right) && isMemory(term(left)))
+    if (lacks && isField(left) && isMemory(term(left)))
       return {"needs ", {number(right)}, cat(" bytes, ", stated(left, left))};
     return {cat(stated(left, left), relationFound(op, clause.wanted)), {stated(right, left)}};
   }
@@ -129,8 +131,19 @@ class Writer {
     }
     if (rank(right) != 0)
       return {cat(stated(left, left), equal ? " differs from " : " equals "), {stated(right, left)}};
-    if (!equal) return {cat(subject(left), " is ", number(left), ", which is ruled out")};
+    if (!equal) return exclusion(left);
     return {cat(subject(left), " is ", number(left), ", not "), {number(right, left)}};
+  }
+
+  Phrase exclusion(ExprId id) {
+    const Field* field = pool_.fieldOf(examiner_.source(id));
+    const size_t choices = field != nullptr ? field->enumType.values.size() : 0;
+    const bool few = choices == 2 || choices == 3;
+    Phrase phrase{cat(subject(id), " is ", number(id), few ? ", not " : ", which is ruled out")};
+    for (size_t i = 0; few && i < choices; ++i) {
+      if (const std::string& name = field->enumType.values[i].name; name != number(id)) phrase.wanted.push_back(name);
+    }
+    return phrase;
   }
 
   Phrase membership(const ir::ExprNode& node, bool wanted) {
@@ -143,6 +156,26 @@ class Writer {
   Examiner& examiner_;
   const ir::Pool& pool_;
 };
+
+// Says what holds of several fields only once: `a_type, b_type are Half, not Float`.
+std::string joinedSentences(const std::vector<std::string>& sentences) {
+  constexpr std::string_view kIs = " is ";
+  std::vector<std::pair<std::string, Phrase>> groups;  // By what follows the subject.
+  for (const std::string& sentence : sentences) {
+    const size_t end = std::min(sentence.find(' '), sentence.size());
+    const std::string rest = sentence.substr(end);
+    const auto same = std::ranges::find(groups, rest, &std::pair<std::string, Phrase>::first);
+    if (same != groups.end() && rest.starts_with(kIs)) {
+      same->second.before += cat(", ", sentence.substr(0, end));
+      same->second.after = " are " + rest.substr(kIs.size());
+    } else {
+      groups.emplace_back(rest, Phrase{sentence.substr(0, end), {}, rest});
+    }
+  }
+  std::string out;
+  for (const auto& [rest, phrase] : groups) out += cat(out.empty() ? "" : "; ", phrase.text());
+  return out;
+}
 
 }  // namespace
 
@@ -184,14 +217,16 @@ Failure failureOf(Examiner& examiner, const Blame& blame) {
     failure.predicate = ir::print(pool, blame.clauses[0].id);
     failure.negated = !blame.clauses[0].wanted;
   }
+  std::vector<std::string> sentences;
   for (const Clause clause : blame.clauses) {
-    failure.reason += cat(failure.reason.empty() ? "" : "; ", phraseOf(examiner, clause).text());
+    sentences.push_back(phraseOf(examiner, clause).text());
     for (const ExprId load : examiner.loads(clause.id)) {
       const std::string& name = pool.fieldOf(load)->name;
       if (std::ranges::count(failure.values, name, &Value::Map::value_type::first) == 0)
         failure.values.emplace_back(name, valueOf(pool, load, pool[load].type, examiner.value(load)));
     }
   }
+  failure.reason = joinedSentences(sentences);
   return failure;
 }
 

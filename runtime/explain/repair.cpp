@@ -1,6 +1,7 @@
 #include "runtime/explain/repair.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "frontend/gemm/problem_builder.hpp"
 #include "ir/arithmetic.hpp"
@@ -14,7 +15,7 @@ using ir::Bits;
 using ir::ExprId;
 using ir::Op;
 
-constexpr size_t kVariants = 4;    // Kept at each junction.
+constexpr size_t kVariants = 6;    // Kept at each junction.
 constexpr int kRounds = 8;         // Over an And, as mending one operand may break another.
 constexpr uint32_t kSteps = 4000;  // Clauses looked at for one condition.
 constexpr Bits kLargestSize = Bits{1} << 40;
@@ -32,8 +33,8 @@ std::optional<Bytes> with(Bytes subject, const Field& field, Bits bits) {
 
 class Mender {
  public:
-  Mender(const ir::Pool& pool, const void* context)
-      : pool_(pool), context_(context), customs_(customsFor(pool.schema(ir::Space::Subject))) {}
+  Mender(const ir::Pool& pool, const Bytes& original, const void* context)
+      : pool_(pool), original_(original), context_(context), customs_(customsFor(pool.schema(ir::Space::Subject))) {}
 
   std::vector<Bytes> mend(Clause clause, const Bytes& subject) {
     Examiner examiner(pool_, subject.data(), context_);
@@ -52,8 +53,7 @@ class Mender {
       found = mendAll(node, clause, subject);
     }
     std::erase_if(found, [&](const Bytes& each) { return !meets(clause, each); });
-    if (found.size() > kVariants) found.resize(kVariants);
-    return found;
+    return cheapest(std::move(found));
   }
 
  private:
@@ -61,6 +61,18 @@ class Mender {
     for (Bytes& each : more) {
       if (std::ranges::find(all, each) == all.end()) all.push_back(std::move(each));
     }
+  }
+
+  [[nodiscard]] std::vector<Bytes> cheapest(std::vector<Bytes> variants) const {
+    if (variants.size() <= kVariants) return variants;
+    std::multimap<double, Bytes> byCost;
+    for (Bytes& each : variants) {
+      const double cost = customs_.cost(changesBetween(pool_.schema(ir::Space::Subject), original_, each, each));
+      byCost.emplace(cost, std::move(each));
+    }
+    variants.clear();
+    while (variants.size() < kVariants) variants.push_back(std::move(byCost.extract(byCost.begin()).mapped()));
+    return variants;
   }
 
   [[nodiscard]] bool meets(Clause clause, const Bytes& subject) const {
@@ -74,8 +86,7 @@ class Mender {
       for (const ExprId operand : node.operands()) {
         std::vector<Bytes> next;
         for (const Bytes& each : variants) addNew(next, mend({operand, whole.wanted}, each));
-        if (next.size() > kVariants) next.resize(kVariants);
-        variants = std::move(next);
+        variants = cheapest(std::move(next));
       }
     }
     return variants;
@@ -136,8 +147,9 @@ class Mender {
       const ir::ExprNode& term = pool_[examiner.source(node[side])];
       if (const Field* field = settable(node[side])) {
         const ExprId other = node[1 - side];
-        std::ranges::any_of(valuesNear(*field, pool_[other].type, examiner.value(other)),
-                            [&](Bits value) { return offer(*field, value); });
+        for (const Bits value : valuesNear(*field, pool_[other].type, examiner.value(other))) {
+          if (offer(*field, value)) break;
+        }
       } else if (const Field* dividend = term.op == Op::Rem ? settable(term[0]) : nullptr) {
         const Bits value = examiner.value(term[0]), divisor = examiner.value(term[1]);
         const Bits next = value - examiner.value(node[side]) + examiner.value(node[1 - side]);
@@ -157,6 +169,7 @@ class Mender {
   }
 
   const ir::Pool& pool_;
+  const Bytes& original_;
   const void* context_;
   const Customs& customs_;
   uint32_t steps_ = 0;
@@ -176,7 +189,7 @@ double doublings(const Change& change) {
 
 double Customs::cost(const std::vector<Change>& changes) const {
   double total = 0;
-  for (const Change& change : changes) total += 2 - 1 / (1 + doublings(change));
+  for (const Change& change : changes) total += change.to.isInteger() ? 2 - 1 / (1 + doublings(change)) : 1.5;
   return total;
 }
 
@@ -193,7 +206,7 @@ std::vector<Change> changesBetween(const Schema& schema, const Bytes& original, 
 }
 
 std::vector<Bytes> repairs(const ir::Pool& pool, ExprId condition, const Bytes& subject, const void* context) {
-  return Mender(pool, context).mend({condition, true}, subject);
+  return Mender(pool, subject, context).mend({condition, true}, subject);
 }
 
 std::optional<Bytes> withKey(const ir::Pool& pool, std::span<const ExprId> keys, std::span<const int64_t> values,

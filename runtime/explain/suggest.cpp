@@ -10,7 +10,8 @@ namespace predjit::runtime {
 namespace {
 
 constexpr int kTrials = 48;
-constexpr int kTrialsOfSameFields = 8;
+constexpr int kMissesOfSameFields = 8;
+constexpr size_t kPreferredMended = 24;
 constexpr size_t kConditionsMended = 256;  // After each trial: those that fail the least.
 constexpr double kCostSpread = 8;          // Nobody wants what costs this much more than the first suggestion.
 
@@ -62,13 +63,18 @@ class Searcher {
     }
   }
 
-  /// `reached(trial, asked)` tells whether a trial has reached the goal. If not, it may queue more.
-  template <class Reached>
-  std::vector<Suggestion> run(uint32_t most, Reached reached) {
-    std::vector<Suggestion> suggestions;
-    std::vector<Fields> found;
-    std::map<Fields, int> tries;
-    for (int trials = 0; trials < kTrials && suggestions.size() < most && !queue_.empty();) {
+  /// `rate(trial, asked)` gives nothing for a trial that misses the goal, and may then queue more. Otherwise it gives a
+  /// rank, where 0 is the best. A change that includes a cheaper one is kept only if it ranks better.
+  template <class Rate>
+  std::vector<Suggestion> run(uint32_t most, Rate rate) {
+    struct Found {
+      Fields fields;
+      size_t rank;
+      Suggestion suggestion;
+    };
+    std::vector<Found> found;
+    std::map<Fields, int> misses;
+    for (int trials = 0; trials < kTrials && found.size() < most && !queue_.empty();) {
       auto next = queue_.extract(queue_.begin());
       if (next.key() > mostCost_) break;
       Candidate& candidate = next.mapped();
@@ -76,19 +82,29 @@ class Searcher {
       for (const Change& change : candidate.changes) {
         if (!change.follows) fields.insert(change.field);
       }
-      const auto isPart = [&](const Fields& other) { return std::ranges::includes(fields, other); };
-      if (std::ranges::any_of(found, isPart) || ++tries[fields] > kTrialsOfSameFields) continue;
+      const auto isNeedless = [&](size_t rank) {
+        return std::ranges::any_of(found, [&](const Found& other) {
+          return other.rank <= rank && std::ranges::includes(fields, other.fields);
+        });
+      };
+      if (isNeedless(0) || misses[fields] == kMissesOfSameFields) continue;
       ++trials;
       try {
-        Inquiry trial(original_.dispatcher(), original_.query(), std::move(candidate.settled));
-        if (!reached(trial, candidate.asked)) continue;
-        suggestions.push_back({std::move(candidate.changes), trial.kernelOf(trial.answer()), trial.matchName()});
+        Inquiry trial(original_, std::move(candidate.settled));
+        const std::optional<size_t> rank = rate(trial, candidate.asked);
+        if (!rank) ++misses[fields];
+        if (!rank || isNeedless(*rank)) continue;
+        Suggestion suggestion{std::move(candidate.changes), trial.kernelOf(trial.served()), trial.matchName()};
+        std::erase_if(found, [&](const Found& other) { return other.fields == fields; });
+        found.push_back({std::move(fields), *rank, std::move(suggestion)});
       } catch (const Error&) {
         continue;  // It leads to a file that is missing or broken.
       }
-      found.push_back(std::move(fields));
       mostCost_ = std::min(mostCost_, next.key() + kCostSpread);
     }
+    std::vector<Suggestion> suggestions;
+    suggestions.reserve(found.size());
+    for (Found& each : found) suggestions.push_back(std::move(each.suggestion));
     return suggestions;
   }
 
@@ -119,7 +135,6 @@ class Searcher {
   }
 
   void offer(Members asked) {
-    if (!offered_.insert(asked).second) return;
     Candidate candidate{asked, asked, {}};
     for (uint32_t i = 0; i < asked.size(); ++i) {
       const Bytes& original = original_.members()[i];
@@ -130,7 +145,8 @@ class Searcher {
       }
     }
     const double cost = customs_.cost(candidate.changes);
-    if (!candidate.changes.empty() && cost <= mostCost_) queue_.emplace(cost, std::move(candidate));
+    if (candidate.changes.empty() || cost > mostCost_ || !offered_.insert(candidate.settled).second) return;
+    queue_.emplace(cost, std::move(candidate));
   }
 
   Inquiry& original_;
@@ -154,27 +170,35 @@ constexpr double kAnyCost = std::numeric_limits<double>::infinity();
 }  // namespace
 
 std::vector<Suggestion> suggestAnswers(Inquiry& inquiry, const Leads& leads, uint32_t most) {
+  if (inquiry.servedMatch().kind == MatchKind::Override) return {};
   const Solution answer = inquiry.answer();
   Searcher searcher(inquiry, answer ? Customs::kModestCost : kAnyCost);
-  searcher.mend(inquiry, inquiry.members(), answer ? leads.conditions : failedIn(inquiry));
+  std::vector<Condition> conditions = answer ? leads.conditions : failedIn(inquiry);
+  if (answer && conditions.size() > kPreferredMended) conditions.resize(kPreferredMended);
+  searcher.mend(inquiry, inquiry.members(), conditions);
   searcher.offerSizes(leads.tunedSizes);
-  return searcher.run(most, [&](Inquiry& trial, const Members& asked) {
-    if (!trial.answer() && !answer) searcher.mend(trial, asked, failedIn(trial));
-    if (!trial.answer() || trial.answer() == answer) return false;
-    return !answer || trial.match() < inquiry.match() || std::ranges::count(leads.preferred, trial.answer()) != 0;
+  return searcher.run(most, [&](Inquiry& trial, const Members& asked) -> std::optional<size_t> {
+    const Solution served = trial.served();
+    if (!served && !answer) searcher.mend(trial, asked, failedIn(trial));
+    if (!served || served == answer) return std::nullopt;
+    const bool closer = trial.servedMatch().kind < inquiry.match().kind;
+    if (!answer || (closer && trial.servedMatch().kind <= MatchKind::Exact)) return 0;
+    const size_t rank = std::ranges::find(leads.preferred, served) - leads.preferred.begin();
+    return closer || rank < leads.preferred.size() ? std::optional(rank) : std::nullopt;
   });
 }
 
 std::vector<Suggestion> suggestToMeet(Inquiry& inquiry, const std::vector<Condition>& conditions, uint32_t most) {
   Searcher searcher(inquiry, kAnyCost);
-  const auto reached = [&](Inquiry& trial, const Members& asked) {
+  const auto rate = [&](Inquiry& trial, const Members& asked) -> std::optional<size_t> {
     const auto failing =
         std::ranges::find_if(conditions, [&](const Condition& each) { return !trial.faultOf(each).blames.empty(); });
-    if (failing != conditions.end()) searcher.mend(trial, asked, {*failing});
-    return failing == conditions.end();
+    if (failing == conditions.end()) return 0;
+    searcher.mend(trial, asked, {*failing});
+    return std::nullopt;
   };
-  reached(inquiry, inquiry.members());
-  return searcher.run(most, reached);
+  rate(inquiry, inquiry.members());
+  return searcher.run(most, rate);
 }
 
 }  // namespace predjit::runtime

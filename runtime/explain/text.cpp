@@ -48,9 +48,12 @@ std::string entryText(const RowReference& place) {
   return place.measure.empty() || *distance == 0 ? text : cat(text, " (", place.measure, ')');
 }
 
+std::string namesText(const RowReference& place) {
+  return cat('[', joined(place.query, [](const auto& each) { return each.first; }), ']');
+}
+
 std::string queryText(const RowReference& place) {
-  return cat('[', joined(place.query, [](const auto& each) { return each.first; }), "] = [",
-             joined(place.query, [](const auto& each) { return each.second.text(); }), ']');
+  return cat(namesText(place), " = [", joined(place.query, [](const auto& each) { return each.second.text(); }), ']');
 }
 
 // People count from 1.
@@ -113,18 +116,19 @@ class Page {
     failures(rejection.failures, "    ");
   }
 
-  std::string changes(const std::vector<Change>& all) const {
-    std::vector<std::string> shown;
-    for (const Change& change : all) {
-      if (change.follows && !verbose_) continue;
-      shown.push_back(cat(change.member ? cat("problem ", *change.member + 1, "'s ") : "", change.field, ' ',
-                          plain(change.from), " -> ", plain(change.to)));
+  /// Neighbours that change alike are named together.
+  [[nodiscard]] std::string changes(std::vector<Change> all) const {
+    if (!verbose_) std::erase_if(all, [](const Change& change) { return change.follows; });
+    const size_t shown = verbose_ || all.size() <= kChangesShown + 1 ? all.size() : kChangesShown;
+    std::string out;
+    for (size_t i = 0; i < shown; ++i) {
+      const Change& change = all[i];
+      const bool last = i + 1 == shown;
+      out += cat(change.member ? cat("problem ", *change.member + 1, "'s ") : "", change.field);
+      const bool alike = !last && all[i + 1].from == change.from && all[i + 1].to == change.to;
+      out += alike ? ", " : cat(' ', plain(change.from), " -> ", plain(change.to), last ? "" : "; ");
     }
-    if (!verbose_ && shown.size() > kChangesShown + 1) {
-      shown[kChangesShown] = cat("and ", shown.size() - kChangesShown, " more");
-      shown.resize(kChangesShown + 1);
-    }
-    return joined(shown, std::identity());
+    return shown < all.size() ? cat(out, "; and ", all.size() - shown, " more") : out;
   }
 
  private:
@@ -132,7 +136,7 @@ class Page {
   std::string out_;
 };
 
-void writePath(Page& page, const Explanation& why) {
+void writePath(Page& page, const Explanation& why, bool verbose) {
   if (why.path.empty()) return;
   page.heading(why.kernel.solution ? "Path" : "Path, as far as it goes");
   size_t nodeWidth = 0, positionWidth = 0;
@@ -143,6 +147,7 @@ void writePath(Page& page, const Explanation& why) {
   const std::string* file = &why.path.front().file;
   for (const RowReference& place : why.path) {
     if (*std::exchange(file, &place.file) != place.file) page.line("  in " + place.file);
+    if (!verbose && !why.match.empty() && place.condition == "TruePred" && place.node != "Hardware") continue;
     const std::string start = cat("  ", padded(place.node, nodeWidth + 2), positionText(place));
     const std::string rest = place.entry ? "key " + entryText(place) : place.condition;
     const size_t column = nodeWidth + positionWidth + 6;
@@ -151,12 +156,12 @@ void writePath(Page& page, const Explanation& why) {
   }
 }
 
-void writeMissedTables(Page& page, const Explanation& why) {
-  if (why.missedTables.empty()) return;
-  page.heading("Not a tuned size");
+void writeMissedTables(Page& page, const Explanation& why, bool verbose) {
+  if (why.missedTables.empty() || (why.match == "exact" && !verbose)) return;
+  page.heading("Exact sizes that it is not among");
   page.some(why.missedTables, kTablesShown, "  ", [&](const RowReference& place) {
-    page.line(cat("  ", place.node, " table of ", counted(place.entries, "entry", "entries"), ": the nearest is ",
-                  keyText(place.entry->key), ", for ", queryText(place)));
+    page.line(cat("  ", place.node, " table of ", counted(place.entries, "entry", "entries"), ", the nearest ",
+                  namesText(place), " = ", keyText(place.entry->key)));
   });
 }
 
@@ -164,7 +169,9 @@ void writeRejections(Page& page, const Explanation& why, bool verbose) {
   size_t kernels = 0, rows = 0;
   for (const Rejection& each : why.rejections) (each.solution ? kernels : rows) += each.decisive ? 1 : 0;
   if (kernels + rows != 0) {
-    page.heading(cat(why.kernel.solution ? "Preferred, but rejected: " : "Rejected: ",
+    page.heading(cat(!why.kernel.solution                         ? "Rejected: "
+                     : !why.path.empty() && why.path.back().entry ? "Nearer, but rejected: "
+                                                                  : "Preferred, but rejected: ",
                      kernels != 0 ? counted(kernels, "solution") : "", kernels != 0 && rows != 0 ? " and " : "",
                      rows != 0 ? counted(rows, "row") : ""));
   }
@@ -190,7 +197,7 @@ void writeRejections(Page& page, const Explanation& why, bool verbose) {
   }
 }
 
-void writeVerdict(Page& page, const SolutionVerdict& verdict) {
+void writeVerdict(Page& page, const SolutionVerdict& verdict, bool verbose) {
   constexpr std::string_view kOutcomes[] = {
       "is the answer", "is rejected by its own predicates", "accepts the problem, but the way to it is closed",
       "accepts the problem, but the search does not pick it", "accepts the problem, but no table or row names it"};
@@ -198,12 +205,20 @@ void writeVerdict(Page& page, const SolutionVerdict& verdict) {
   page.kernel(verdict.kernel);
   if (verdict.place) {
     const RowReference& place = *verdict.place;
-    page.line(cat(place.entry ? "  nearest " : "  listed  ", placeText(place)));
+    page.line(cat("  listed  at ", placeText(place), place.entry ? ", its nearest entry" : ""));
   }
   page.failures(verdict.failures, "  fails   ", 8);
-  if (verdict.obstacles.empty() || verdict.outcome == Outcome::Chosen) return;
-  page.heading("On the way to it");
-  page.some(verdict.obstacles, kTablesShown, "  ", [&](const Rejection& each) { page.rejection(each); });
+
+  // The rows on the way mostly repeat the solution's own tests.
+  std::vector<Rejection> obstacles = verdict.obstacles;
+  for (Rejection& each : obstacles) {
+    std::erase_if(each.failures, [&](const Failure& failure) {
+      return !verbose && std::ranges::count(verdict.failures, failure.reason, &Failure::reason) != 0;
+    });
+  }
+  std::erase_if(obstacles, [](const Rejection& each) { return each.failures.empty(); });
+  if (!obstacles.empty()) page.heading("On the way to it");
+  page.some(obstacles, kTablesShown, "  ", [&](const Rejection& each) { page.rejection(each); });
 }
 
 void writeSuggestions(Page& page, const Explanation& why) {
@@ -212,22 +227,24 @@ void writeSuggestions(Page& page, const Explanation& why) {
                : why.kernel.solution ? "Changes that get a preferred solution (each was tried)"
                                      : "Smallest changes that find a solution (each was tried)");
   for (const Suggestion& each : why.suggestions)
-    page.whole(cat("  ", page.changes(each.changes), "  gives ", answerText(each.kernel, each.match)));
+    page.whole(cat("  ", page.changes(each.changes), why.verdict ? "  and the answer is then " : "  gives ",
+                   answerText(each.kernel, each.match)));
 }
 
 }  // namespace
 
 std::string Explanation::text(bool verbose) const {
   Page page(verbose);
-  if (verdict) writeVerdict(page, *verdict);
+  if (verdict) writeVerdict(page, *verdict, verbose);
   if (!verdict || verdict->outcome != Outcome::Chosen) {
     page.heading("Answer: " + answerText(kernel, match));
     if (!verdict || verbose) page.kernel(kernel);
   }
+  for (const std::string& note : notes) page.whole("  note    " + note);
   const bool inTheRunning = !verdict || verdict->outcome == Outcome::Chosen || verbose;
   if (inTheRunning || verdict->outcome == Outcome::Outranked) {
-    writePath(page, *this);
-    writeMissedTables(page, *this);
+    writePath(page, *this, verbose);
+    writeMissedTables(page, *this, verbose);
   }
   if (inTheRunning) writeRejections(page, *this, verbose);
   writeSuggestions(page, *this);

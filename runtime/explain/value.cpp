@@ -26,6 +26,7 @@ template <class Item>
 Value listOf(const std::vector<Item>& items);
 
 Value toValue(int64_t number) { return number; }
+Value toValue(const std::string& text) { return text; }
 
 Value toValue(const Failure& failure) {
   Fields fields;
@@ -96,11 +97,13 @@ Value listOf(const std::vector<Item>& items) {
 
 Value Explanation::value(bool verbose) const {
   std::vector<Rejection> nearest;
+  nearest.reserve(closest.size());
   for (const uint32_t position : closest) nearest.push_back(rejections[position]);
   Fields fields = fieldsOf(kernel);
   fields.text("match", match).add("path", listOf(path)).add("missed_tables", listOf(missedTables));
   fields.add("reasons", listOf(reasons)).add("rejections", listOf(verbose ? rejections : nearest));
   fields.add("suggestions", listOf(suggestions));
+  if (!notes.empty()) fields.add("notes", listOf(notes));
   return (verdict ? fields.add("verdict", toValue(*verdict)) : fields).done();
 }
 

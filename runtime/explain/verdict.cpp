@@ -39,6 +39,8 @@ class WayFinder {
         if (!route) continue;
         extend(*route, {Trace::kNoParent, file, id, row, search::kNoEntry});
         extend(*route, {Trace::kNoParent, file, id, Trace::kGuard, search::kNoEntry});
+        // Such a table offers it for a few sizes only, so any other way is easier.
+        if (loaded.module.nodes[id].search == ir::Search::Equality) ++route->failing;
         if (!routes[id] || route->failing < routes[id]->failing) routes[id] = std::move(route);
       }
     }
@@ -60,9 +62,8 @@ class WayFinder {
 // Looks first in the files that the query has read, as a library may have hundreds. `files` gets all that may lie on
 // the way to it.
 Solution locate(Inquiry& inquiry, int32_t index, std::set<uint32_t>& files) {
-  files = {0};
-  for (const Step& step : inquiry.trace().steps) files.insert(step.file);
-  if (inquiry.answer().index == index && inquiry.answer()) return inquiry.answer();
+  if (inquiry.served() && inquiry.served().index == index) return inquiry.served();
+  for (const Inquiry::Visit& visit : inquiry.visits()) files.insert(visit.file);
   for (const uint32_t file : files) {
     if (inquiry.module(file).find(index) != nullptr) return {index, file};
   }
@@ -91,7 +92,7 @@ std::vector<Condition> judge(Inquiry& inquiry, int32_t index, Explanation& out) 
   const ir::SolutionDef& definition = *inquiry.module(solution.file).find(index);
   std::vector<Condition> conditions{{solution.file, definition.accepts, &definition}};
   SolutionVerdict& verdict = out.verdict.emplace(inquiry.kernelOf(solution));
-  if (solution == inquiry.answer()) return {};
+  if (solution == inquiry.served()) return {};
   verdict.failures = inquiry.failuresOf(conditions[0], inquiry.faultOf(conditions[0]));
 
   const std::optional<Way> route = WayFinder(inquiry, solution, std::move(files)).from(0);

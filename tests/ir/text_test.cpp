@@ -261,6 +261,16 @@ TEST(Dot, DrawsAPredicateAsATreeAndKeepsNamesAsText) {
 )");
 }
 
+TEST(Dot, ListsALongConjunctionInOneBoxAndLeavesOutWhatOnlyListingsTest) {
+  std::string text = "field m: u64\ncontext query.lists: bool\nchild c\npred @p(m: u64) = m > 0";
+  for (int i = 1; i < 10; ++i) text += cat(" && #T(", i, ") {m > 0}");
+  text += "\nnode 0 in_order {when query.lists || #A {m > 1} && #B {m > 2} -> child c}";
+  const std::string dot = toDot(parseModule(text, "a.pir"));
+  for (const char* part : {R"(m > 0\lT(1)\lT(2)\l)", R"([label="if A\l&amp;&amp; B\l"])"}) {
+    EXPECT_NE(dot.find(part), std::string::npos) << part << " is not in\n" << dot;
+  }
+}
+
 TEST(Dot, SummarizesTablesChainsAndLongRunsOfRows) {
   std::string text = "field m: u64\nfield a: bool\nsolution 0\nchild c\n";
   text += "node 0 ratio {keys m when a -> solution 0 table {[1] -> 0 [2] -> 0}}\n";
