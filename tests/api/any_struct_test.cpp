@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 
+#include "predjit/explain.hpp"
 #include "tests/api/support.hpp"
 #include "tests/support/paths.hpp"
 
@@ -193,6 +194,14 @@ TEST_P(AnyStruct, EmptyJunctionsMeanWhatTensileSays) {
   EXPECT_TRUE(conv.predicate(Tree::anyOf({}), options)({}));
   EXPECT_FALSE(conv.predicate(TreeText{"{type: Or, value: []}"}, options)({}));
   EXPECT_TRUE(conv.predicate(TreeText{"{type: And, value: []}"}, options)({}));
+}
+
+TEST_P(AnyStruct, IsExplainedByItsOwnFields) {
+  const Conv subject{.name = "a member that is no field", .m = 100};
+  EXPECT_EQ(explain(conv.predicate("m % 8 == 0", options), subject).failures.at(0).reason,
+            "m = 100 is not a multiple of 8");
+  const RowSelector<Conv> selector(Rows<Conv>(conv).add("format == Nhwc", 1), options);
+  EXPECT_EQ(explain(selector, subject).reasons.at(0).text, "format is Nchw, not Nhwc");
 }
 
 TEST_P(AnyStruct, TheGemmProblemHasItsProfilesTypes) {
