@@ -98,7 +98,7 @@ void Lowering::noteArchitectures(const Value& tree) {
 }
 
 const Value& Lowering::readTask(Reader& reader) {
-  return tasks_.read(reader, [&](Value tree) { return refuseLater(tree, "taskPredicate"), tree; }).made;
+  return tasks_.read(reader, [&](const Value& tree) { return refuseLater(tree, "taskPredicate"), tree; }).made;
 }
 
 ir::ExprId Lowering::lowerTask(const Value& tree, const Kernel& kernel) {
