@@ -82,10 +82,7 @@ class Surveyor {
     options.overrides = "";
     for (const CheckedDevice& each : devices) {
       if (!each.reported || each.device.arch != arch) continue;
-      // Where no product is known, any count will do.
-      Device device = each.device;
-      if (device.cu_count == 0) device.cu_count = 64;
-      selectors_.emplace_back(&each, Selector(Library(inspection.store()), device, options));
+      selectors_.emplace_back(&each, Selector(Library(inspection.store()), standIn(each.device), options));
     }
   }
 

@@ -23,7 +23,7 @@ Inspection::Inspection(std::string master, std::shared_ptr<runtime::Store> store
       reasoner_(contextOn({}), {options.solverMilliseconds, options.solverSteps}, [this] { poll(); }) {}
 
 frontend::Context Inspection::contextOn(const Device& device) const {
-  return runtime::contextFor(store_->description(), device, options_.options);
+  return runtime::contextFor(store_->description(), standIn(device), options_.options);
 }
 
 std::string Inspection::nameOf(Solution solution) try { return store_->info(solution).name; } catch (const Error&) {
@@ -92,6 +92,12 @@ void Inspection::advance(const char* things, uint64_t done, uint64_t total) {
 
 void Inspection::poll() const {
   if (options_.progress && !options_.progress(progress_)) throw Error("cancelled", "the check was cancelled");
+}
+
+Device standIn(Device device) {
+  if (device.arch.empty()) device.arch = "gfx900";
+  if (device.cu_count == 0) device.cu_count = 64;
+  return device;
 }
 
 std::vector<ir::ExprId> labelsIn(const ir::Pool& pool, ir::ExprId condition) {

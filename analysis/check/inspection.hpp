@@ -56,6 +56,7 @@ class Inspection {
   [[nodiscard]] const ir::Node& nodeOf(const Site& site) const { return moduleOf(site).nodes[site.node]; }
   /// A condition of the site's file.
   Tests import(const Site& site, ir::ExprId condition) { return reasoner_.import(*moduleOf(site).pool, condition); }
+  /// For `standIn(device)`.
   [[nodiscard]] frontend::Context contextOn(const Device& device) const;
   /// The record's `name`, or nothing.
   std::string nameOf(Solution solution);
@@ -91,6 +92,9 @@ class Inspection {
   Reasoner reasoner_;
   std::map<std::tuple<Severity, std::string_view, std::string_view>, Group> groups_;
 };
+
+/// `device` with an arbitrary architecture and CU count, where it leaves them open.
+Device standIn(Device device);
 
 /// The outermost labelled nodes of a condition, each once.
 std::vector<ir::ExprId> labelsIn(const ir::Pool& pool, ir::ExprId condition);

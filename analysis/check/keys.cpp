@@ -47,7 +47,13 @@ class KeyChecker {
   }
 
  private:
-  bool testsNothing(const ir::Row& row) { return inspection_.import(*parent_, row.when).empty(); }
+  // By its labels, as a switch may still turn the row off.
+  bool testsNothing(const ir::Row& row) {
+    const std::vector<ExprId> labels = labelsIn(*inspection_.moduleOf(*parent_).pool, row.when);
+    const auto holds = [&](ExprId test) { return inspection_.import(*parent_, test).empty(); };
+    return labels.empty() ? holds(row.when) : std::ranges::all_of(labels, holds);
+  }
+
   [[nodiscard]] const ir::Row& rowOf(uint32_t entry) const { return node_.rows[index_.at(index_.rows)[entry]]; }
 
   Case atEntry(uint32_t entry, std::string_view what = {}) {

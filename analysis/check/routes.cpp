@@ -28,11 +28,24 @@ Point ordinaryPoint(const Inspection& inspection) {
   const std::vector<std::string>& named = inspection.store()->description().architectures;
   Point point{
       packedProblem(Transpose::N, Transpose::N, 256, 256, 1024, DataType::Float, DataType::Float, DataType::Float),
-      inspection.contextOn({.arch = named.empty() ? "" : named.front(), .cu_count = 64})};
+      inspection.contextOn({.arch = named.empty() ? "" : named.front()})};
   point.problem.workspace_size = 128U << 20;
   point.problem.workspace_size_grouped_gemm = 0;
   point.problem.grouped_gemm_count = 1;
   return point;
+}
+
+// The frontend repeats, at the end, the rows that name chips, as a last resort for other chips.
+std::span<const ir::Row> writtenRows(const ir::Pool& pool, const ir::Node& node) {
+  std::span<const ir::Row> rows = node.rows;
+  const auto repeatedLast = [&](const ir::Row& row) {
+    return row.target == rows.back().target && row.when != rows.back().when &&
+           std::ranges::is_permutation(labelsIn(pool, row.when), labelsIn(pool, rows.back().when));
+  };
+  while (node.label == "Hardware" && rows.size() > 1 && std::any_of(rows.begin(), rows.end() - 1, repeatedLast)) {
+    rows = rows.first(rows.size() - 1);
+  }
+  return rows;
 }
 
 class Walker {
@@ -48,6 +61,11 @@ class Walker {
   void enter(Site site) {
     limits::check(sites_.size() + 1, kMostSites, "paths through a library");
     inspection_.advance("paths", sites_.size(), 0);
+    // It stands for no node of the file: it leads to one table, directly or through the host's filter.
+    if (inspection_.nodeOf(site).label == "HostRules" && !inspection_.nodeOf(site).rows.empty()) {
+      const ir::Target table = inspection_.nodeOf(site).rows.front().target;
+      if (table.kind == Kind::Node) site.node = table.id;
+    }
     const ir::Node& node = inspection_.nodeOf(site);
     // A node that only listings enter still has solutions that callers run.
     if (const Tests guard = inspection_.import(site, node.guard); guard != Tests{ir::kFalse}) {
@@ -55,9 +73,10 @@ class Walker {
     }
     const uint32_t id = sites_.size();
     sites_.push_back(std::move(site));
-    if (node.search == Search::InOrder) checkOrder(sites_[id]);
-    for (uint32_t row = 0; row < node.rows.size(); ++row) {
-      if (node.rows[row].target.kind != Kind::Solution) follow(id, row);
+    const std::span<const ir::Row> rows = writtenRows(*inspection_.moduleOf(sites_[id]).pool, node);
+    if (node.search == Search::InOrder) checkOrder(sites_[id], rows);
+    for (uint32_t row = 0; row < rows.size(); ++row) {
+      if (node.search == Search::InOrder || node.rows[row].target.kind != Kind::Solution) follow(id, row);
     }
   }
 
@@ -75,6 +94,8 @@ class Walker {
 
     const Reasoner::Answer matched = reasoner_.solve(next.path, from.witness);
     next.witness = matched.yes() ? matched.witness : from.witness;
+    const Kind kind = node.rows[position].target.kind;
+    if (kind == Kind::Solution && !matched.yes()) return;  // That is the solution's own finding.
     if (matched.no()) {
       Case found = atRow(from, position);
       found.detail = "nothing passes " + reasoner_.describe(reasoner_.blame({}, next.path, from.witness));
@@ -86,7 +107,8 @@ class Walker {
       next.shadowed = reportIfShadowed(next);
     }
 
-    if (node.rows[position].target.kind == Kind::Node) return enter(std::move(next));
+    if (kind == Kind::Solution) return;
+    if (kind == Kind::Node) return enter(std::move(next));
     next.file = inspection_.files[from.file]->children[next.node];
     if (!mayEnter(next.file, open_)) {
       sites_[id].opaque = true;
@@ -117,9 +139,8 @@ class Walker {
     return reasoner_.describe({reasoner_.importValue(*inspection_.moduleOf(site).pool, when)});
   }
 
-  void checkOrder(const Site& site) {
+  void checkOrder(const Site& site, std::span<const ir::Row> rows) {
     const ir::Pool& pool = *inspection_.moduleOf(site).pool;
-    const std::vector<ir::Row>& rows = inspection_.nodeOf(site).rows;
     const auto catchesAll = [&](const ir::Row& row) {
       const std::vector<ExprId> labels = labelsIn(pool, row.when);
       return labels.size() == 1 && pool[labels[0]].label().type() == "TruePred" &&
@@ -151,7 +172,7 @@ class Walker {
       inspection_.reportUndecided(std::move(found), "earlier rows take all of the row's problems");
       return false;
     }
-    found.detail = cat(rowText(sites_[next.parent], next.parentRow), " comes after ", culprit, ", which cannot fail");
+    found.detail = cat("it comes after ", culprit, ", which cannot fail for its problems");
     inspection_.report(kShadowedRow, std::move(found));
     return true;
   }

@@ -42,6 +42,9 @@ class SolutionChecker {
       checkSite(id);
     }
     for (const auto& [solution, use] : uses_) reportDead(use);
+    for (const auto& [row, fit] : fits_) {
+      if (!fit.live) inspection_.report(kWrongType, *fit.dead);
+    }
     reportTables();
     std::vector<Problem> types;
     for (const auto& [name, problem] : types_) types.push_back(problem);
@@ -87,7 +90,7 @@ class SolutionChecker {
     const Site& site = sites_[id];
     for (size_t i = 0; i < devices_.size(); ++i) {
       const bool above = site.parent == Site::kNoParent || states_[site.parent][i].reached;
-      states_[id][i] = {above && solveOn(devices_[i], site.path, site.witness).yes(), site.opaque, {}};
+      states_[id][i] = {above && !solveOn(devices_[i], site.path, site.witness).no(), site.opaque, {}};
     }
     recent_.assign(1, site.witness);
     for (const ir::Row& row : inspection_.nodeOf(site).rows) {
@@ -116,7 +119,10 @@ class SolutionChecker {
       for (OnDevice& state : states_[id]) state.live = true;
       return inspection_.reportUndecided(inspection_.atSolution(site, position), "any problem passes the solution");
     }
-    checkDeclaredType(site, row, anywhere.witness);
+    std::optional<Case> mismatch = declaredMismatch(site, row, anywhere.witness);
+    Use& fit = fits_[{site.file, site.node, position}];
+    fit.live = fit.live || !mismatch;
+    if (mismatch) fit.dead = std::move(mismatch);
     noteTypes(anywhere.witness.problem);
 
     Use& use = uses_[{site.file, position}];
@@ -157,7 +163,8 @@ class SolutionChecker {
     if (alone) return inspection_.report(kUnsatisfiable, std::move(found));
     found.detail += " after " + reasoner_.describe(against);
     if (!std::ranges::all_of(against, [&](ExprId test) { return reasoner_.aboutDevice(test); })) {
-      return inspection_.report(kWrongType, std::move(found));
+      fits_[{site.file, site.node, position}].dead = std::move(found);
+      return;
     }
     // Another path may lead to it on a device that it suits.
     Use& use = uses_[{site.file, position}];
@@ -168,21 +175,31 @@ class SolutionChecker {
   }
 
   // The kernel was built for its `problemType`, whatever its predicate lets through.
-  void checkDeclaredType(const Site& site, const ir::Row& row, const Point& witness) {
+  std::optional<Case> declaredMismatch(const Site& site, const ir::Row& row, const Point& witness) {
     const ir::Pool& pool = *inspection_.moduleOf(site).pool;
     Tests declared;
     for (const ExprId label : labelsIn(pool, row.when)) {
       if (pool[label].label().type() == "ProblemType") declared = inspection_.import(site, pool[label][0]);
     }
+    // Only types and transposes count: files leave out flags that do not have their default.
+    std::erase_if(declared, [&](ExprId test) {
+      return std::ranges::none_of(ir::reachable(reasoner_.pool(), {&test, 1}), [&](ExprId id) {
+        const Field* field = reasoner_.pool().fieldOf(id);
+        return field != nullptr && !field->enumType.values.empty();
+      });
+    });
     if (!isLite(terms_.profile)) declared = std::move(declared) + declaredOperation(site.file, row.target.id);
     const Reasoner::Answer answer = reasoner_.solve(site.path + declared, witness);
-    if (answer.yes()) return;
+    if (answer.yes()) return std::nullopt;
     Case found = inspection_.atSolution(site, row.target.id);
-    if (!answer.no()) return inspection_.reportUndecided(std::move(found), "its problemType suits the path");
+    if (!answer.no()) {
+      inspection_.reportUndecided(std::move(found), "its problemType suits the path");
+      return std::nullopt;
+    }
     const Tests blamed = reasoner_.blame(site.path, declared, witness);
     found.detail = cat("its problemType has ", reasoner_.describe(blamed), ", but the path has ",
                        reasoner_.describe(reasoner_.blame(blamed, site.path, witness)));
-    inspection_.report(kWrongType, std::move(found));
+    return found;
   }
 
   // Tensile's own test of a solution's type leaves out the transposes.
@@ -245,6 +262,9 @@ class SolutionChecker {
   frontend::Terms terms_;
   std::vector<std::vector<OnDevice>> states_;          // By site, then device.
   std::map<std::pair<uint32_t, uint32_t>, Use> uses_;  // By file and position.
+  // By file, node and position. rocBLAS gives the types that it names alike one file, and then it is enough that one
+  // of the paths to a node suits each of its solutions.
+  std::map<std::array<uint32_t, 3>, Use> fits_;
   std::vector<Point> recent_;
   std::map<std::string, Tests> operations_;
   std::map<std::array<DataType, 7>, Problem> types_;
