@@ -181,14 +181,13 @@ class SolutionChecker {
     for (const ExprId label : labelsIn(pool, row.when)) {
       if (pool[label].label().type() == "ProblemType") declared = inspection_.import(site, pool[label][0]);
     }
-    // Only types and transposes count: files leave out flags that do not have their default.
+    // Files leave out a flag that does not have its default, so only types count here, and transposes below.
     std::erase_if(declared, [&](ExprId test) {
-      return std::ranges::none_of(ir::reachable(reasoner_.pool(), {&test, 1}), [&](ExprId id) {
-        const Field* field = reasoner_.pool().fieldOf(id);
-        return field != nullptr && !field->enumType.values.empty();
-      });
+      const ir::ExprNode& node = reasoner_.pool()[test];
+      const Field* field = node.op == ir::Op::Eq ? reasoner_.pool().fieldOf(node[0]) : nullptr;
+      return field == nullptr || field->enumType.name != enumType(DataType{}).name;
     });
-    if (!isLite(terms_.profile)) declared = std::move(declared) + declaredOperation(site.file, row.target.id);
+    declared = std::move(declared) + declaredOperation(site.file, row.target.id);
     const Reasoner::Answer answer = reasoner_.solve(site.path + declared, witness);
     if (answer.yes()) return std::nullopt;
     Case found = inspection_.atSolution(site, row.target.id);
@@ -202,7 +201,6 @@ class SolutionChecker {
     return found;
   }
 
-  // Tensile's own test of a solution's type leaves out the transposes.
   Tests declaredOperation(uint32_t file, uint32_t position) try {
     const frontend::Document record("", frontend::Syntax::Msgpack, inspection_.store()->readRecord(file, position));
     frontend::Reader reader(record);

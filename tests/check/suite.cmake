@@ -1,0 +1,2 @@
+target_link_libraries(check_tests PRIVATE predjit_analysis)
+target_compile_definitions(check_tests PRIVATE PREDJIT_HAS_Z3=$<TARGET_EXISTS:predjit_smt>)
