@@ -49,9 +49,9 @@ void checkLibrary(Inspection& inspection, const std::string& master, CheckReport
 }
 
 std::vector<std::string> mastersAt(const std::string& path, const std::string& arch) {
-  std::error_code ignored;
-  std::vector<std::string> masters;
-  if (arch.empty() && fs::is_directory(path, ignored)) masters = frontend::mastersIn(path);
+  std::vector<std::string> masters = frontend::mastersIn(path);
+  if (!arch.empty()) std::erase_if(masters, [&](const std::string& each) { return !frontend::isNamedFor(each, arch); });
+  // It takes a lone master whatever its name, and otherwise says what is wrong.
   if (masters.empty()) masters.push_back(frontend::findMaster(path, arch));
   return masters;
 }

@@ -262,6 +262,32 @@ TEST_F(Check, AWholeInstallIsCheckedMasterByMaster) {
   EXPECT_THROW(findings(), Error);
 }
 
+TEST_F(Check, ARocmRootHasBothLibraries) {
+  for (const auto& [blas, types] : {std::pair{"hipblaslt", kHalf}, {"rocblas", kRocblasFloat}}) {
+    const std::string folder = cat("lib/", blas, "/library/");
+    std::filesystem::create_directories(scratch.path() / folder);
+    write({{.index = 0, .types = types}, {.index = 1, .types = types}}, byDevice({{gpu("gfx942"), nearest(0)}}),
+          (folder + kMaster).c_str());
+  }
+  options.device.arch = "gfx942";
+  EXPECT_THAT(findings(), ElementsAre("warning unreferenced-solution 1", "warning unreferenced-solution 1"));
+  EXPECT_EQ(report.findings.at(0).libraryId, "hipBLASLt/TensileLibrary_lazy_gfx942");
+  EXPECT_EQ(report.findings.at(1).libraryId, "rocBLAS/TensileLibrary_lazy_gfx942");
+}
+
+// For these the frontend adds rows and nodes of its own.
+TEST_F(Check, TheRulesOfTheLatestReleaseAddNoFindings) {
+  options.library.profile = "tensilelite10.2";
+  const std::string types = leaf("TypesEqual", "[Half, Half, Half, Half, Half, Half]");
+  const std::string chip = leaf("AMDGPU", allOf({leaf("Processor", "gfx950"), leaf("PciChipId", "30115")}));
+  const Rows rows{{leaf("EqualityMatching"), table("Equality", {{0}})},
+                  {leaf("GridBasedMatching"), table("GridBased", {{1}})}};
+  const std::vector<Kernel> kernels{{.index = 0, .types = types}, {.index = 1, .types = types}};
+  EXPECT_THAT(findingsOf(kernels, byDevice({{chip, byProblem(rows)}, {kAlways, nearest(1)}})), IsEmpty());
+  EXPECT_THAT(findingsOf(kernels, byDevice({{chip, byProblem({rows[1], rows[0]})}})),
+              ElementsAre("error shadowed-key 0"));
+}
+
 TEST_F(Check, TheCallerCanCancel) {
   write({{0}}, nearest(0));
   int calls = 0;

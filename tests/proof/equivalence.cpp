@@ -44,6 +44,13 @@ std::optional<std::pair<ExprId, ir::Bits>> pinOf(const ir::Pool& pool, ExprId te
   return std::pair(node[0], pool[node[1]].payload);
 }
 
+// The divisor of `x % c == 0`, for an unsigned x; or 0.
+uint64_t divisorIn(const ir::Pool& pool, ExprId test) {
+  const ir::ExprNode& node = pool[test];
+  if (node.op != Op::Eq || pool[node[0]].op != Op::Rem || pool[node[0]].type != Type::U64) return 0;
+  return pool.constantOf(node[1]) == 0 ? pool.constantOf(pool[node[0]][1]).value_or(0) : 0;
+}
+
 bool isCostly(const ir::Pool& pool, const ir::ExprNode& node) {
   if (node.op == Op::Cast) return ir::isFloat(node.type) || ir::isFloat(pool[node[0]].type);
   if (node.op == Op::Add || node.op == Op::Sub) return ir::isFloat(node.type);
@@ -137,12 +144,41 @@ Equivalence::Outcome Equivalence::ask(ExprId a, ExprId b, const Ids& given, Hidd
   return result == z3::unsat ? Outcome::Proved : result == z3::sat ? Outcome::Refuted : Outcome::Undecided;
 }
 
+// A circuit for a remainder of 64 bits is too much for Z3, but a u64 is a natural number, and has the same divisors.
+// Every other test becomes a plain unknown.
+bool Equivalence::provedOverIntegers(ExprId a, ExprId b) {
+  const ir::Pool& pool = *pool_;
+  z3::context& context = *context_;
+  if (pool[a].type != Type::Bool) return false;
+  smt::Encoder encode(context, pool);
+  bool divides = false;
+  for (const ExprId id : under(pool, {a, b})) {
+    const ir::ExprNode& node = pool[id];
+    if (node.type != Type::Bool || node.op == Op::Const || node.op >= Op::Not) continue;
+    if (const uint64_t divisor = divisorIn(pool, id); divisor != 0) {
+      const z3::expr number = context.int_const(cat("number", ir::indexOf(pool[node[0]][0])).c_str());
+      encode.define(id, z3::mod(number, context.int_val(divisor)) == 0);
+      divides = divides || !std::has_single_bit(divisor);
+    } else {
+      encode.define(id, context.bool_const(cat("test", ir::indexOf(id)).c_str()));
+    }
+  }
+  if (!divides) return false;
+  z3::solver solver(context, z3::solver::simple());
+  z3::params limit(context);
+  limit.set("rlimit", kBudget.steps);
+  solver.set(limit);
+  solver.add(encode(a) != encode(b));
+  return solver.check() == z3::unsat;
+}
+
 Equivalence::Outcome Equivalence::lemma(ExprId a, ExprId b, const Ids& given) {
   Ids key = given;
   key.insert(key.end(), {a, b});
   const auto [found, isNew] = lemmas_.try_emplace(key, Outcome::Undecided);
   if (!isNew) return found->second;
   ++tally_.lemmas;
+  if (provedOverIntegers(a, b)) return found->second = Outcome::Proved;
   for (const Hidden hidden : {Hidden::SharedTerms, Hidden::Arithmetic, Hidden::Nothing}) {
     if (found->second != Outcome::Proved) found->second = ask(a, b, given, hidden);
   }

@@ -51,6 +51,7 @@ class Equivalence {
                    const ir::Bindings& bindings);
   void proveStep(const ir::Pass& pass, ir::ExprId before, ir::ExprId after);
   bool provedByParts(ir::ExprId a, ir::ExprId b);
+  bool provedOverIntegers(ir::ExprId a, ir::ExprId b);
   Outcome lemma(ir::ExprId a, ir::ExprId b, const std::vector<ir::ExprId>& given);
   Outcome ask(ir::ExprId a, ir::ExprId b, const std::vector<ir::ExprId>& given, Hidden hidden);
 
