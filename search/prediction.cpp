@@ -43,7 +43,7 @@ class Ranking {
       if (least_ == HUGE_VAL) return 0;
       if (!tries) return sortAndAsk(model.everyTileFits(), out);
       const uint32_t entry = clearWinner(blocks);
-      if (entry != kNoEntry && (out[0] = judge_.ask(entry, kNoEntry))) return 1;
+      if (entry != kNoEntry && only(judge_.ask(entry, kNoEntry), out) != 0) return 1;
     }
   }
 
@@ -120,7 +120,8 @@ class Ranking {
     uint32_t count = 0;
     for (int next = 0;;) {
       for (; next < sort.done(); ++next) {
-        if ((count += only(ask(order[next]), out.subspan(count))) == out.size()) return count;
+        count += only(ask(order[next]), out.subspan(count));
+        if (count == out.size()) return count;
       }
       const bool sifts = hurries() && next - count >= kManyFailures;
       if (sort.finished() || (sifts && judge_.liveGroups() == 0)) return count;
