@@ -110,15 +110,6 @@ OverrideRow rowFrom(const workload::Entry& entry, Profile profile) {
   return {entry.line, problem, *entry.recorded->index(), std::string(entry.kernelName())};
 }
 
-// Each selector reads the file for itself, so a pipe would be empty for the second.
-workload::Lines linesOf(const std::string& path) {
-  struct stat status{};
-  if (path == "-" || (::stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode))) {
-    throw Error("bad-usage", "overrides cannot come from a pipe", "save them to a file");
-  }
-  return workload::Lines::open(path);
-}
-
 }  // namespace
 
 OverrideKey OverrideKey::of(const Problem& p, Profile profile) {
@@ -137,14 +128,23 @@ OverrideKey OverrideKey::of(const Problem& p, Profile profile) {
   return key;
 }
 
-OverrideFile readOverrideFile(const std::string& path, Profile profile) try {
+// Each selector reads the file for itself, so a pipe would be empty for the second.
+OverrideFile readOverrideFile(const std::string& path, Profile profile) {
+  struct stat status{};
+  if (path == "-" || (::stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode))) {
+    throw Error("bad-usage", "overrides cannot come from a pipe", "save them to a file", {.file = path});
+  }
+  return parseOverrideFile(path, frontend::File(path).readAll(), profile);
+}
+
+OverrideFile parseOverrideFile(const std::string& path, std::string_view contents, Profile profile) try {
   using workload::Format;
   const Format wanted = isLite(profile) ? Format::HipblasltOverride : Format::RocblasOverride;
-  workload::Reading reading{.options = {.profile = profile}, .lines = linesOf(path)};
+  workload::Reading reading{.options = {.profile = profile}, .lines = workload::Lines::of(contents)};
   workload::Entry& entry = reading.entry;
   entry.blas = *blasOf(wanted);
   workload::TableReader table;
-  OverrideFile file{.path = path};
+  OverrideFile file{path, std::string(contents)};
   bool hasOwn = false, hasOther = false, hasOtherBlas = false;
 
   while (const std::optional<std::string_view> line = reading.lines.next()) {

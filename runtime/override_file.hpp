@@ -32,7 +32,7 @@ struct OverrideRow {
 };
 
 struct OverrideFile {
-  std::string path{};
+  std::string path{}, text{};
   std::vector<OverrideRow> rows{};
   /// Each row that is passed over, as upstream passes over it: "override-unreadable" or "override-never-applies".
   std::vector<Error> skipped{};
@@ -40,5 +40,7 @@ struct OverrideFile {
 
 /// Throws if the file cannot be read, or is no override file of the BLAS library that `profile` stands for.
 OverrideFile readOverrideFile(const std::string& path, frontend::Profile profile);
+/// The same for its contents. `path` is for messages.
+OverrideFile parseOverrideFile(const std::string& path, std::string_view contents, frontend::Profile profile);
 
 }  // namespace predjit::runtime

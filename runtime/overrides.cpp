@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "runtime/bundle/bundle_store.hpp"
 #include "runtime/dispatcher.hpp"
 
 namespace predjit::runtime {
@@ -26,8 +27,12 @@ std::string pathFromEnvironment(Profile profile) {
 // Finding an index may read every child, so the one that answers the row's own problem is tried first.
 Solution solutionFor(Dispatcher& dispatcher, const OverrideRow& row) {
   Solution usual;
-  const bool answered = dispatcher.rank(0, {&row.problem, Query::Best}, {&usual, 1}) != 0;
-  if (answered && std::ranges::binary_search(dispatcher.store().indicesOf(usual.file), row.index)) {
+  try {
+    if (dispatcher.rank(0, {&row.problem, Query::Best}, {&usual, 1}) == 0) usual = {};
+  } catch (const Error&) {
+    usual = {};  // An override may answer where the library cannot.
+  }
+  if (usual && std::ranges::binary_search(dispatcher.store().indicesOf(usual.file), row.index)) {
     return {row.index, usual.file};
   }
   return dispatcher.store().find(row.index);
@@ -41,9 +46,15 @@ bool isStreamK(const Value& record) {
 
 }  // namespace
 
-std::shared_ptr<const Overrides> Overrides::open(Profile profile, const Options& options) {
+std::shared_ptr<const Overrides> Overrides::open(const Store& store, const Options& options) {
+  const Profile profile = store.description().profile;
   const std::string path = options.overrides ? *options.overrides : pathFromEnvironment(profile);
-  if (path.empty()) return nullptr;
+  if (path.empty()) {
+    const bundle::Directory* bundle = options.overrides ? nullptr : bundle::directoryOf(store);
+    if (bundle == nullptr || bundle->overrides.empty()) return nullptr;
+    const std::string name = store.description().path + "(overrides)";
+    return std::make_shared<Overrides>(parseOverrideFile(name, bundle->overrides, profile), profile);
+  }
   try {
     return std::make_shared<Overrides>(readOverrideFile(path, profile), profile);
   } catch (const Error& error) {

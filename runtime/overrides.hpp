@@ -9,13 +9,15 @@
 
 namespace predjit::runtime {
 
+class Store;
+
 /// A row is looked up in the library when a problem first has its key. After that it takes no lock and no allocation.
 /// Every `selector` below is the one that it was opened for.
 class Overrides {
  public:
-  /// Null if neither the options nor the environment name a file. A file that only a variable names and that cannot be
-  /// read gives no rows and one skipped fault, as upstream goes on without it.
-  static std::shared_ptr<const Overrides> open(frontend::Profile profile, const Options& options);
+  /// From the options, else the environment, else a bundle that has one. Null if there is none. A file that only a
+  /// variable names and that cannot be read gives no rows and one skipped fault, as upstream goes on without it.
+  static std::shared_ptr<const Overrides> open(const Store& store, const Options& options);
   Overrides(OverrideFile file, frontend::Profile profile);
 
   [[nodiscard]] const OverrideFile& file() const { return file_; }

@@ -57,7 +57,7 @@ Selector::Selector(const Library& library, const Device& device, const Options& 
       pickQuery_(library.isTensileLite() ? Query::Top : Query::Best),
       dispatcher_(std::make_shared<Dispatcher>(library.store(),
                                                contextFor(library.store()->description(), device, options), options)),
-      overrides_(runtime::Overrides::open(library.store()->description().profile, options)) {}
+      overrides_(runtime::Overrides::open(*library.store(), options)) {}
 
 Selector::Selector(const std::string& path, const Device& device, const Options& options)
     : Selector(Library::open(path, {.arch = device.arch}), device, options) {}

@@ -39,6 +39,7 @@ void printCase(const analysis::Case& each, bool all) {
   std::string place = each.file;
   if (each.node) place += cat(", node ", *each.node, " (", each.nodeType, ')');
   if (each.row) place += cat(", row ", *each.row);
+  if (each.line) place += cat(':', *each.line);
   if (each.solution) place += cat(", solution ", *each.solution);
   if (!each.witness.empty()) {
     printLine("  ", cat(each.detail, ", with --arch ", each.arch, " --cu-count ", each.cuCount));

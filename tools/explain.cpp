@@ -94,6 +94,7 @@ struct Explain {
       throw Error("bad-usage", cat("line ", line, " holds no problem"), {}, {.file = entries.workload().name()});
     if (repeats != 0) note(cat("note: left out ", counted(repeats, "repeat"), " of a problem that is explained above"));
     if (shown == 0 && seen != 0) note(cat("note: no problem has the match '", only, "'"));
+    session.noteFallback();
     return kDone;
   }
 };

@@ -14,6 +14,8 @@ int main(int argc, char** argv) {
       addDump(root);
       addCompile(root);
       addCheck(root);
+      addDiff(root);
+      addRemap(root);
       addBench(root);
     });
     flushOutput();

@@ -21,6 +21,10 @@ void addCompile(const Command& root);
 
 void addCheck(const Command& root);
 
+void addDiff(const Command& root);
+
+void addRemap(const Command& root);
+
 void addBench(const Command& root);
 
 }  // namespace predjit::tools

@@ -20,7 +20,7 @@ std::string stemOf(const std::string& master) {
   return name.substr(0, name.find('.', 1));
 }
 
-void checkLibrary(Inspection& inspection, const std::string& master, CheckReport& report) {
+void checkLibrary(Inspection& inspection, const std::string& master, bool alone, CheckReport& report) {
   const frontend::Profile profile = inspection.store()->description().profile;
   CheckedLibrary checked{master, std::string(nameOf(profile))};
   readFiles(inspection);
@@ -28,6 +28,7 @@ void checkLibrary(Inspection& inspection, const std::string& master, CheckReport
   const std::vector<CheckedDevice> devices = chooseDevices(inspection, sites);
   const std::vector<Problem> types = checkSolutions(inspection, sites, devices);
   checkKeys(inspection, sites);
+  if (alone) checkOverrides(inspection, devices);
   if (inspection.options().coverage) checked.coverage = checkCoverage(inspection, types, devices);
 
   for (const runtime::Loaded* file : inspection.files) {
@@ -61,6 +62,10 @@ std::vector<std::string> mastersAt(const std::string& path, const std::string& a
 CheckReport check(const std::string& path, const CheckOptions& options) {
   const std::vector<std::string> masters =
       mastersAt(path, options.library.arch.empty() ? options.device.arch : options.library.arch);
+  if (masters.size() > 1 && !options.options.overrides.value_or("").empty()) {
+    throw Error("which-library", "an override file is for one library, but there are several here",
+                "give --arch, or that library's master", {.file = path});
+  }
   CheckReport report;
   for (const std::string& master : masters) {
     std::vector<Error> indexFaults;
@@ -76,7 +81,7 @@ CheckReport check(const std::string& path, const CheckOptions& options) {
       continue;
     }
     Inspection inspection(master, store, indexFaults, options);
-    checkLibrary(inspection, master, report);
+    checkLibrary(inspection, master, masters.size() == 1, report);
   }
   return report;
 }

@@ -13,6 +13,7 @@ void addFields(Value::Map& map, const Case& each) {
   if (each.node) map.emplace_back("node", *each.node);
   text("node_type", each.nodeType);
   if (each.row) map.emplace_back("row", *each.row);
+  if (each.line) map.emplace_back("line", *each.line);
   if (each.solution) map.emplace_back("solution", *each.solution);
   text("name", each.name);
   text("detail", each.detail);

@@ -22,6 +22,7 @@ struct Case {
   std::optional<uint32_t> node{};  ///< As `predjit dump` numbers the file's nodes.
   std::string nodeType{};
   std::optional<uint32_t> row{};
+  std::optional<uint64_t> line{};  ///< Of an override file, whose whole path `file` then is.
   std::optional<int32_t> solution{};
   std::string name{};  ///< The solution's.
   std::string detail{};

@@ -111,6 +111,8 @@ std::vector<CheckedDevice> chooseDevices(Inspection& inspection, const std::vect
 std::vector<Problem> checkSolutions(Inspection& inspection, const std::vector<Site>& sites,
                                     const std::vector<CheckedDevice>& devices);
 void checkKeys(Inspection& inspection, const std::vector<Site>& sites);
+/// The rows of the override file, if there is one. It is in analysis/overrides/.
+void checkOverrides(Inspection& inspection, const std::vector<CheckedDevice>& devices);
 std::vector<Coverage> checkCoverage(Inspection& inspection, const std::vector<Problem>& types,
                                     const std::vector<CheckedDevice>& devices);
 

@@ -242,7 +242,7 @@ Problem problemFrom(const Theirs& in) {
   p.inc_d = stride[9], p.ldd = stride[10], p.stride_d = stride[11];
   p.workspace_size = in.workspaceSize();
   p.beta = in.beta();
-  using Scalar = decltype(in.alphaRestriction());
+  using Scalar = std::remove_cvref_t<decltype(in.alphaRestriction())>;
   p.alpha = in.alphaRestriction() == Scalar::One ? 1 : in.alphaRestriction() == Scalar::NegativeOne ? -1 : 2;
 
   if constexpr (detail::LiteProblem<Theirs>) {

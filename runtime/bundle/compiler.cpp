@@ -9,6 +9,7 @@
 #include "runtime/context.hpp"
 #include "runtime/file_store.hpp"
 #include "runtime/native/planner.hpp"
+#include "runtime/override_file.hpp"
 
 namespace predjit::runtime::bundle {
 namespace {
@@ -36,6 +37,10 @@ class Compiler {
                   .device = options.device,
                   .cpu = targetCpu(options.options.isa)};
     directory_.device.arch = frontend::baseArch(options.device.arch);
+    if (source != nullptr) directory_.overrides = source->overrides;
+    if (const std::optional<std::string>& path = options.options.overrides) {
+      directory_.overrides = path->empty() ? "" : readOverrideFile(*path, store_.description().profile).text;
+    }
     chooseTargets();
   }
 

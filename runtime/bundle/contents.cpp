@@ -28,6 +28,7 @@ std::string Directory::encode() const {
                  {"profile", nameOf(library.profile)},
                  {"architectures", Value::List(library.architectures.begin(), library.architectures.end())},
                  {"distance", distance},
+                 {"overrides", overrides},
                  {"device", fields},
                  {"cpu", static_cast<uint32_t>(cpu)},
                  {"omission", omission},
@@ -51,6 +52,7 @@ Directory Directory::decode(std::string_view bytes) {
                       .solutions = map.at("solutions").asUnsigned(),
                       .names = map.at("names").asString(),
                       .entries = unpacked<Section>(map.at("entries").asString())};
+  if (const Value* text = map.find("overrides")) directory.overrides = text->asString();
   for (const Value& name : map.at("architectures").asList()) directory.library.architectures.push_back(name.asString());
   if (directory.entries.empty()) refuseAsDamaged("it has no files");
   return directory;

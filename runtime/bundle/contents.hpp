@@ -19,6 +19,7 @@ struct Directory {
   std::string release{}, buildStamp{}, sourceDigest{};
   Store::Description library{};  ///< Without its path.
   std::string distance{};        ///< That replaced every table's own, if one did.
+  std::string overrides{};       ///< The text of the override file that was compiled in, if one was.
   Device device{};
   jit::Cpu cpu = jit::Cpu::Baseline;
   std::string omission{};  ///< Why some plans could not be made, if so.

@@ -1,0 +1,169 @@
+// predjit diff: the problems that get another kernel from a new library, device or profile.
+#include "analysis/diff/tuned_sizes.hpp"
+#include "ir/strings.hpp"
+#include "tools/diff_report.hpp"
+#include "tools/output.hpp"
+#include "tools/subcommands.hpp"
+#include "tools/workload_options.hpp"
+
+namespace predjit::tools {
+namespace {
+
+// One library of the two, and the flags that are for it alone.
+struct SideOptions {
+  std::string path;
+  Settings own;
+
+  void declare(const Command& command, const std::string& side) {
+    const std::string prefix = cat("--", side, '-'), what = cat(" for the ", side, " side");
+    const auto number = [](const std::string& flag, const std::string& text) {
+      return parseNumber(flag, text, 0, INT32_MAX);
+    };
+    command.option(
+        prefix + "device", "NAME", [this](const std::string& name) { own.takeModel(name); }, "--device" + what);
+    command.option(prefix + "arch", "NAME", [this](const std::string& name) { own.takeArch(name); }, "--arch" + what);
+    command.option(
+        prefix + "cu-count", "N",
+        [=, this](const std::string& text) {
+          own.deviceFields.emplace_back("cu_count", number(prefix + "cu-count", text));
+        },
+        "--cu-count" + what);
+    command.option(prefix + "profile", own.library.profile, "--profile" + what);
+    command.option(
+        prefix + "overrides", "FILE", [this](const std::string& file) { own.options.overrides = file; },
+        "--overrides" + what);
+    command.option(
+        prefix + "selection-method", "N",
+        [=, this](const std::string& text) { own.options.selectionMethod = number(prefix + "selection-method", text); },
+        "--selection-method" + what);
+  }
+
+  [[nodiscard]] Settings over(Settings shared) const {
+    shared.deviceFields.insert(shared.deviceFields.end(), own.deviceFields.begin(), own.deviceFields.end());
+    if (!own.library.arch.empty()) shared.library.arch = own.library.arch;
+    if (!own.library.profile.empty()) shared.library.profile = own.library.profile;
+    if (own.options.overrides) shared.options.overrides = own.options.overrides;
+    if (own.options.selectionMethod) shared.options.selectionMethod = own.options.selectionMethod;
+    return shared;
+  }
+};
+
+struct Side {
+  Side(const SideOptions& options, const Settings& shared)
+      : own(options.own), settings(options.over(shared)), session(options.path, settings) {}
+
+  // A side's own device wins even over a case's, as there would be nothing to compare otherwise.
+  analysis::Source source(Entries& entries) {
+    return [this, &entries]() -> analysis::Asked {
+      const workload::Entry* entry = entries.next();
+      if (entry == nullptr) return {};
+      const bool moved = entry->ownHardware && !own.deviceFields.empty();
+      return {entry, moved ? &session.selector(own.device(entry->device)) : &entries.selector()};
+    };
+  }
+
+  const Settings& own;
+  Settings settings;
+  Session session;
+};
+
+struct Diff {
+  SideOptions before, after;
+  std::string format = "table";
+  uint64_t limit = 40;
+  bool solutions = false;
+  WorkloadOptions workload;
+  Settings settings;
+
+  // Each side fills the problems as its own BLAS library would, so each reads the workload.
+  analysis::Diff overWorkload(Side& old, Side& now) {
+    workload.holdPipe();
+    Entries first(workload, old.session, old.settings), second(workload, now.session, now.settings);
+    first.printsAtEnd();
+    second.keepQuiet();
+    return analysis::diffWorkload(old.source(first), now.source(second));
+  }
+
+  [[nodiscard]] std::optional<uint64_t> workspace() const {
+    workload::Call call;
+    for (const auto& [key, value] : workload.read.arguments) call.set(key, value);
+    const bool given = call.has(workload::Key::Workspace);
+    if (workload.read.arguments.size() + workload.read.fields.size() > (given ? 1 : 0)) {
+      throw Error("bad-usage", "of a problem's flags, only --workspace applies to tuned sizes",
+                  "give a workload, or -m, -n and -k");
+    }
+    return given ? std::optional(call.bytes(workload::Key::Workspace, 0)) : std::nullopt;
+  }
+
+  // What the flags leave open is tried with each device that either library names.
+  static std::vector<analysis::SelectorPair> pairsOf(Side& old, Side& now) {
+    std::set<std::pair<Device, Device>> devices;
+    for (Side* side : {&old, &now}) {
+      for (const Device& named : analysis::tunedDevices(side->session.library(), side->settings.device())) {
+        devices.emplace(old.settings.device(named), now.settings.device(named));
+      }
+    }
+    std::vector<analysis::SelectorPair> pairs;
+    for (const auto& [was, is] : devices) pairs.push_back({&old.session.selector(was), &now.session.selector(is)});
+    return pairs;
+  }
+
+  template <class Found>
+  [[nodiscard]] int report(const Found& found) const {
+    format == "jsonl" ? printJsonLines(found) : printTable(found, limit);
+    return found.differences.empty() ? kDone : kFindings;
+  }
+
+  int run() {
+    Side old(before, settings), now(after, settings);
+    Progress bar;
+    bar.allow();
+    const auto progress = [&](uint64_t done, uint64_t total) {
+      bar.show(done, solutions ? "files" : "problems", done, total);
+    };
+    if (solutions) {
+      if (workload.given()) throw Error("bad-usage", "--solutions compares the libraries, and takes no workload");
+      const analysis::SolutionDiff found =
+          analysis::diffSolutions(old.session.library(), now.session.library(), progress);
+      bar.clear();
+      return report(found);
+    }
+    const analysis::Diff found =
+        workload.given() ? overWorkload(old, now) : analysis::diffTunedSizes(pairsOf(old, now), workspace(), progress);
+    bar.clear();
+    if (!workload.given() && found.comparedEntries == 0) {
+      throw Error("no-problems", "neither library has a tuned size for the device",
+                  "give another device, or a workload");
+    }
+    const int status = report(found);
+    old.session.noteFallback();
+    now.session.noteFallback();
+    return status;
+  }
+};
+
+}  // namespace
+
+void addDiff(const Command& root) {
+  const auto self = std::make_shared<Diff>();
+  const Command command = root.subcommand("diff", "List the problems whose kernel differs between two libraries");
+  command.required("old", self->before.path, "A master file, its folder, or a bundle");
+  command.required("new", self->after.path, "Another; or the same, to compare devices, profiles or override files");
+  command.flag("--solutions", self->solutions, "List the kernels that are added, removed or changed in predicate");
+  command.choice("--format", self->format, {"table", "jsonl"}, "How to print the differences");
+  command.number("--limit", self->limit, 0, UINT32_MAX, "The most rows in a table; 40 by default, and 0 for all");
+  self->settings.declareEngine(command);
+  self->workload.declare(command);
+  self->settings.declare(command);
+  self->before.declare(command.group("One side"), "old");
+  self->after.declare(command.group("One side"), "new");
+  command.footer(
+      "Without a workload it compares both libraries' tuned sizes. The exit status is 1 if anything differs.\n"
+      "Examples:\n"
+      "  predjit diff rocm-6.4/library rocm-7.0/library app.log --device mi300x\n"
+      "  predjit diff LIBRARY LIBRARY app.log --old-device mi300x --new-device mi300a\n"
+      "  predjit diff OLD NEW --solutions");
+  command.action([self] { return self->run(); });
+}
+
+}  // namespace predjit::tools
