@@ -12,7 +12,10 @@ if [ $# -eq 0 ]; then
 fi
 clang-format-19 --dry-run --Werror "${files[@]}"
 
-# Headers are checked through the sources that include them.
-printf '%s\n' "${files[@]}" | { grep -E '\.(c|cpp)$' || true; } |
+# Headers are checked through the sources that include them, and a source through the unit that holds it, if any does.
+mapfile -t units < <(grep -oP '"file": "\K[^"]*/Unity/[^"]*' build/compile_commands.json)
+for file in "${files[@]}"; do
+  case $file in *.c | *.cpp) grep -lF "\"$(realpath -s "$file")\"" /dev/null "${units[@]}" || echo "$file" ;; esac
+done | sort -u |
   xargs -r -n1 -P"$(nproc)" clang-tidy-19 -p build --quiet --extra-arg=-Wno-unknown-warning-option 2>&1 |
   { grep -vE '^[0-9]+ warnings? generated' || true; }

@@ -67,7 +67,7 @@ struct Side {
   Session session;
 };
 
-struct Diff {
+struct DiffCommand {
   SideOptions before, after;
   std::string format = "table";
   uint64_t limit = 40;
@@ -145,7 +145,7 @@ struct Diff {
 }  // namespace
 
 void addDiff(const Command& root) {
-  const auto self = std::make_shared<Diff>();
+  const auto self = std::make_shared<DiffCommand>();
   const Command command = root.subcommand("diff", "List the problems whose kernel differs between two libraries");
   command.required("old", self->before.path, "A master file, its folder, or a bundle");
   command.required("new", self->after.path, "Another; or the same, to compare devices, profiles or override files");
