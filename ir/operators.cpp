@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "ir/arithmetic.hpp"
-#include "ir/pool.hpp"
+#include "ir/rewrite.hpp"
 #include "ir/strings.hpp"
 #include "predjit/error.hpp"
 
@@ -48,13 +48,13 @@ Expr join(Op op, Expr a, Expr b) {
   if (b.pool() == nullptr) return b.bits() == decisive ? b : a;
   ir::Pool& pool = *a.pool();
   const ir::ExprNode& left = pool[a.in(pool)];
-  std::vector<ExprId> operands{a.in(pool)};
+  ir::Operands operands{a.in(pool)};
   if (left.op == op) operands.assign(left.operands().begin(), left.operands().end());
   operands.push_back(b.in(pool));
-  return {pool, pool.make(op, operands)};
+  return {pool, pool.make(op, ir::spanOf(operands))};
 }
 
-Expr foldLiterals(Op op, const std::vector<Expr>& operands) {
+Expr foldLiterals(Op op, std::span<const Expr> operands) {
   std::vector<Type> types;
   types.reserve(operands.size());
   for (const Expr& operand : operands) types.push_back(operand.type());
@@ -73,39 +73,47 @@ Expr foldLiterals(Op op, const std::vector<Expr>& operands) {
   }
 }
 
-}  // namespace
-
-Expr ir::apply(Op op, std::vector<Expr> operands) {
-  if ((isBinary(op) || op == Op::Select) && operands.size() >= 2) unify(operands.end()[-2], operands.back());
+Expr applyTo(Op op, std::span<Expr> operands) {
+  if ((ir::isBinary(op) || op == Op::Select) && operands.size() >= 2) unify(operands.end()[-2], operands.back());
   const auto pooled = std::ranges::find_if(operands, [](const Expr& operand) { return operand.pool() != nullptr; });
   if (pooled == operands.end()) return foldLiterals(op, operands);
-  Pool& pool = *pooled->pool();
-  std::vector<ExprId> ids;
-  ids.reserve(operands.size());
+  ir::Pool& pool = *pooled->pool();
+  ir::Operands ids;
   for (const Expr& operand : operands) ids.push_back(operand.in(pool));
-  return {pool, pool.make(op, ids)};
+  return {pool, pool.make(op, ir::spanOf(ids))};
 }
 
-Expr operator+(Expr a, Expr b) { return ir::apply(Op::Add, {a, b}); }
-Expr operator-(Expr a, Expr b) { return ir::apply(Op::Sub, {a, b}); }
-Expr operator*(Expr a, Expr b) { return ir::apply(Op::Mul, {a, b}); }
-Expr operator/(Expr a, Expr b) { return ir::apply(Op::Div, {a, b}); }
-Expr operator%(Expr a, Expr b) { return ir::apply(Op::Rem, {a, b}); }
-Expr operator&(Expr a, Expr b) { return ir::apply(Op::BitAnd, {a, b}); }
-Expr operator==(Expr a, Expr b) { return ir::apply(Op::Eq, {a, b}); }
-Expr operator!=(Expr a, Expr b) { return ir::apply(Op::Ne, {a, b}); }
-Expr operator<(Expr a, Expr b) { return ir::apply(Op::Lt, {a, b}); }
-Expr operator<=(Expr a, Expr b) { return ir::apply(Op::Le, {a, b}); }
-Expr operator>(Expr a, Expr b) { return ir::apply(Op::Gt, {a, b}); }
-Expr operator>=(Expr a, Expr b) { return ir::apply(Op::Ge, {a, b}); }
+// Opening a library makes thousands of these, so they do not allocate.
+template <class... Exprs>
+Expr of(Op op, Exprs... operands) {
+  std::array all{Expr(operands)...};
+  return applyTo(op, all);
+}
+
+}  // namespace
+
+Expr ir::apply(Op op, std::vector<Expr> operands) { return applyTo(op, operands); }
+
+Expr operator+(Expr a, Expr b) { return of(Op::Add, a, b); }
+Expr operator-(Expr a, Expr b) { return of(Op::Sub, a, b); }
+Expr operator*(Expr a, Expr b) { return of(Op::Mul, a, b); }
+Expr operator/(Expr a, Expr b) { return of(Op::Div, a, b); }
+Expr operator%(Expr a, Expr b) { return of(Op::Rem, a, b); }
+Expr operator&(Expr a, Expr b) { return of(Op::BitAnd, a, b); }
+Expr operator==(Expr a, Expr b) { return of(Op::Eq, a, b); }
+Expr operator!=(Expr a, Expr b) { return of(Op::Ne, a, b); }
+Expr operator<(Expr a, Expr b) { return of(Op::Lt, a, b); }
+Expr operator<=(Expr a, Expr b) { return of(Op::Le, a, b); }
+Expr operator>(Expr a, Expr b) { return of(Op::Gt, a, b); }
+Expr operator>=(Expr a, Expr b) { return of(Op::Ge, a, b); }
 Expr operator&&(Expr a, Expr b) { return join(Op::And, a, b); }
 Expr operator||(Expr a, Expr b) { return join(Op::Or, a, b); }
-Expr operator!(Expr a) { return ir::apply(Op::Not, {a}); }
-Expr minOf(Expr a, Expr b) { return ir::apply(Op::Min, {a, b}); }
-Expr maxOf(Expr a, Expr b) { return ir::apply(Op::Max, {a, b}); }
-Expr ceilDiv(Expr a, Expr b) { return ir::apply(Op::CeilDiv, {adapted(a, Type::U64), b}); }
-Expr ceilOf(Expr a) { return ir::apply(Op::Ceil, {a}); }
-Expr floorOf(Expr a) { return ir::apply(Op::Floor, {a}); }
+Expr operator!(Expr a) { return of(Op::Not, a); }
+Expr minOf(Expr a, Expr b) { return of(Op::Min, a, b); }
+Expr maxOf(Expr a, Expr b) { return of(Op::Max, a, b); }
+Expr ceilDiv(Expr a, Expr b) { return of(Op::CeilDiv, adapted(a, Type::U64), b); }
+Expr ceilOf(Expr a) { return of(Op::Ceil, a); }
+Expr floorOf(Expr a) { return of(Op::Floor, a); }
 
 Expr cast(Type type, Expr a) {
   if (a.type() == type) return a;
@@ -115,7 +123,7 @@ Expr cast(Type type, Expr a) {
 
 Expr choose(Expr condition, Expr ifTrue, Expr ifFalse) {
   if (condition.pool() != nullptr || condition.type() != Type::Bool) {
-    return ir::apply(Op::Select, {condition, ifTrue, ifFalse});
+    return of(Op::Select, condition, ifTrue, ifFalse);
   }
   unify(ifTrue, ifFalse);
   return condition.bits() != 0 ? ifTrue : ifFalse;
@@ -131,7 +139,7 @@ Expr isOneOf(Expr a, const std::vector<Expr>& literals) {
       others = others || a == literal;
     }
   }
-  return mask == 0 ? others : ir::apply(Op::In, {a, mask}) || others;
+  return mask == 0 ? others : of(Op::In, a, mask) || others;
 }
 
 Expr lookup(Expr index, std::span<const uint64_t> table) {

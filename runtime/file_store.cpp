@@ -45,7 +45,7 @@ class FileStore final : public Store {
       : fixed_(profile), evidence_(evidence), options_(std::move(options)) {
     // Absolute, as children may be read after the process has changed its directory.
     std::filesystem::path name = std::filesystem::absolute(master.name());
-    sources_.push_back({name, master.stamp()});
+    sources_.push_back({.path = name, .stamp = master.stamp(), .chosen = true});
     if (name.extension() == kCompressed) name.replace_extension();
     folder_ = name.parent_path() / "";
     suffix_ = name.extension();
@@ -105,6 +105,7 @@ class FileStore final : public Store {
     std::optional<frontend::FileStamp> stamp;  // When the library was opened.
     std::vector<uint32_t> recordOffsets{};
     Profile profile{};
+    bool chosen = false;  // Whether it is settled which of a plain and a compressed file counts.
   };
 
   void discovered(uint32_t file) override {
@@ -117,7 +118,10 @@ class FileStore final : public Store {
   }
 
   bool addSource(const std::string& plain) {
-    for (const std::string& path : {cat(plain, kCompressed), plain}) {
+    // The child is most likely stored as the master is. `open` looks for a compressed twin of a plain one.
+    std::array paths{plain, cat(plain, kCompressed)};
+    if (sources_[0].path.ends_with(kCompressed)) std::swap(paths[0], paths[1]);
+    for (const std::string& path : paths) {
       if (const std::optional<frontend::FileStamp> stamp = frontend::stampOf(path))
         return sources_.push_back({path, stamp}), true;
     }
@@ -139,14 +143,16 @@ class FileStore final : public Store {
                   "copy the whole folder; the _fallback files do not carry the architecture's name",
                   {.file = source.path});
     }
-    Document document = openOrPlain(source.path);
-    const bool fellBack = document.name() != source.path;
-    if ((fellBack ? frontend::stampOf(source.path) : document.stamp()) != source.stamp) {
+    const std::string twin = cat(source.path, kCompressed);
+    Document document = openOrPlain(!source.chosen && frontend::stampOf(twin) ? twin : source.path);
+    const bool tookOther = document.name() != source.path;
+    if ((tookOther ? frontend::stampOf(source.path) : document.stamp()) != source.stamp) {
       throw Error("library-changed", "the file has changed since the library was opened", "open the library again",
                   {.file = source.path});
     }
     source.path = document.name();
     source.stamp = document.stamp();
+    source.chosen = true;
     return document;
   }
 

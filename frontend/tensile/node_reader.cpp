@@ -136,7 +136,7 @@ Row NodeReader::readPlaceholder() {
   std::optional<std::string> name;
   reader_.entries([&](std::string_view key) { return key == "value" && (name = reader_.string(), true); });
   require(name.has_value(), "Placeholder", "value");
-  if (name->empty() || name->find_first_of(std::string_view("/\0", 2)) != std::string::npos) {
+  if (name->empty() || name->find('/') != std::string::npos || name->find('\0') != std::string::npos) {
     throw Error("bad-placeholder", cat("a Placeholder must name a file in the master's own folder, not '", *name, "'"));
   }
   const auto [child, isNew] = childIds_.try_emplace(*name, module_.children.size());
