@@ -22,15 +22,26 @@ struct ByteTest {
   uint8_t mask, value;
 };
 
+// A set is such a test if it has every value that agrees with its first member where all members agree, as {0, 1} has.
+std::optional<ByteTest> asMaskedSet(uint32_t offset, uint64_t members) {
+  const int first = std::countr_zero(members);
+  unsigned free = 0;
+  for (int value = first; value < 64; ++value) free |= (members >> value & 1) != 0 ? value ^ first : 0;
+  if (std::popcount(members) != 1 << std::popcount(free)) return std::nullopt;
+  return ByteTest{offset, static_cast<uint8_t>(~free), static_cast<uint8_t>(first)};
+}
+
 std::optional<ByteTest> asByteTest(const ir::Pool& pool, ExprId id) {
   const ir::ExprNode& node = pool[id];
-  const ir::ExprNode& field = node.op == Op::Not || node.op == Op::Eq ? pool[node[0]] : node;
+  const bool compares = node.op == Op::Eq || node.op == Op::In;
+  const ir::ExprNode& field = compares || node.op == Op::Not ? pool[node[0]] : node;
   if (field.op != Op::Load || field.location().space != ir::Space::Subject) return std::nullopt;
   const ir::Location at = field.location();
-  if (node.op != Op::Eq) return ByteTest{at.offset, 1, node.op == Op::Load};
-  const ir::Bits value = pool.constantOf(node[1]).value_or(256);
-  if (at.storage != Storage::U8 || value > 255) return std::nullopt;
-  return ByteTest{at.offset, 255, static_cast<uint8_t>(value)};
+  if (!compares) return ByteTest{at.offset, 1, node.op == Op::Load};
+  const std::optional<ir::Bits> operand = pool.constantOf(node[1]);
+  if (at.storage != Storage::U8 || !operand) return std::nullopt;
+  if (node.op == Op::In) return asMaskedSet(at.offset, *operand);
+  return *operand > 255 ? std::nullopt : std::optional(ByteTest{at.offset, 255, static_cast<uint8_t>(*operand)});
 }
 
 Val like(Val value, uint64_t number) { return llvm::ConstantInt::get(value->getType(), number); }

@@ -130,18 +130,13 @@ const Plan& Store::compiledPlan(uint32_t file, Query query, const frontend::Cont
   const Loaded& loaded = load(file);
   const auto lock = lockCompiling();
   const ir::Bindings bindings = bindingsOf(loaded.module, &context);
-  auto& plans = files_[file].plans;
-  std::shared_ptr<const OwnedPlan>& plan =
-      plans[cat(viewKey(query, bindings), ' ', static_cast<int>(options.cpu), options.symbols ? 's' : '-')];
+  const Plan*& plan =
+      files_[file]
+          .plans[cat(viewKey(query, bindings), ' ', static_cast<int>(options.cpu), options.symbols ? 's' : '-')];
   if (plan != nullptr) return *plan;
 
-  Planned planned = planFor(loaded.module, loaded.children, query, bindings);
-  auto made =
-      std::make_shared<const OwnedPlan>(std::move(planned.data), compileCode(planned.program, options, nameOf(file)));
-  // Devices often fold to the same plan, and sharing it keeps it in the processor's cache.
-  const auto same =
-      std::ranges::find_if(plans, [&](const auto& other) { return other.second != nullptr && *other.second == *made; });
-  plan = same != plans.end() ? same->second : std::move(made);
+  const Planned planned = planFor(loaded.module, loaded.children, query, bindings);
+  plan = &planMemory_.add(planned.data, compileCode(planned.program, options, nameOf(file)));
   return *plan;
 }
 

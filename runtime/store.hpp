@@ -8,7 +8,7 @@
 #include "frontend/tensile/profile.hpp"
 #include "ir/module.hpp"
 #include "predjit/library.hpp"
-#include "runtime/native/plan.hpp"
+#include "runtime/native/plan_memory.hpp"
 #include "runtime/once.hpp"
 
 namespace predjit::runtime {
@@ -91,12 +91,13 @@ class Store {
     Once<Loaded> loaded;
     Once<Error> failure;
     Once<std::vector<Once<SolutionInfo>>> infos;
-    std::map<std::string, std::shared_ptr<const OwnedPlan>> plans;  // Guarded by the compiling lock.
+    std::map<std::string, const Plan*> plans;  // Guarded by the compiling lock.
   };
 
   const Loaded& loadNow(uint32_t file);
 
   Growing<File> files_{64};
+  PlanMemory planMemory_;  // Guarded by the compiling lock.
   std::atomic<uint32_t> count_ = 0;
   std::unordered_map<std::string, uint32_t> ids_;
 };

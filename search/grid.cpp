@@ -18,7 +18,17 @@ void addEntrySteps(std::span<const int64_t> ks, std::vector<int32_t>& steps) {
   }
 }
 
-void addEntries(IndexWriter& index, const SortedTable& table) {
+std::vector<uint32_t> groupsOfCells(const std::vector<Run>& cells, const SortedTable& table,
+                                    std::span<const uint8_t> groups) {
+  std::vector<uint32_t> masks(cells.size());
+  for (size_t i = 0; i < cells.size(); ++i) {
+    for (const uint32_t row : std::span(table.rows).subspan(cells[i].first, cells[i].count))
+      masks[i] |= 1U << groups[row];
+  }
+  return masks;
+}
+
+void addGridEntries(IndexWriter& index, const SortedTable& table) {
   std::vector<GridEntry> entries(table.size());
   std::vector<uint32_t> next(index.header.rowCount, UINT32_MAX), blocks(table.size() / kGridBlock + 1);
   for (uint32_t entry = table.size(); entry-- > 0;) {
@@ -36,7 +46,7 @@ uint32_t ceilingWide(const Index& index, Run range, int64_t wanted) {
   return std::lower_bound(steps + range.first, steps + range.first + range.count - 1, wanted) - steps;
 }
 
-void addGrid(IndexWriter& index, const SortedTable& table) {
+void addGrid(IndexWriter& index, const SortedTable& table, std::span<const uint8_t> groups) {
   std::array<std::vector<Run>, 3> levels;
   std::array<std::vector<int64_t>, 4> keys;
   for (uint32_t entry = 0; entry < table.size(); ++entry) {
@@ -76,7 +86,8 @@ void addGrid(IndexWriter& index, const SortedTable& table) {
   index.header.entriesHaveSteps = exact ? 1 : 0;
   index.header.steps = index.add(steps);
   index.header.runs = index.add(runs);
-  addEntries(index, table);
+  addGridEntries(index, table);
+  if (!groups.empty()) index.header.cellGroups = index.add(groupsOfCells(levels[2], table, groups));
   index.header.wideSteps = index.add(wide);
 }
 

@@ -62,7 +62,7 @@ void addEntries(IndexWriter& index, const ir::Node& node, std::span<const uint8_
   }
 
   const bool fast = !groups.empty(), exact = node.search == Search::Equality || node.search == Search::Granularity;
-  if (isStepGrid(node.search) || node.search == Search::CostGrid) addGrid(index, table);
+  if (isStepGrid(node.search) || node.search == Search::CostGrid) addGrid(index, table, groups);
   // A StepGrid has a model only to say that its release has the later rules.
   if (index.header.search() == Search::KdGrid)
     addKdTree(index, table, node.search == Search::KdGrid || !data.model.empty());

@@ -40,6 +40,8 @@ struct Index : BlobHeader {
   Ref<uint32_t> rows;
   Ref<double> speeds;
 
+  Ref<uint32_t> cellGroups;  ///< For each run of the third level, the groups that occur in it. See `prepare`.
+
   Ref<int32_t> boxes;  ///< A tree for the Euclidean search.
   uint32_t rootBox = 0;
 

@@ -25,7 +25,7 @@ struct SortedTable {
 };
 
 void addKeyHash(IndexWriter& index, const SortedTable& table);
-void addGrid(IndexWriter& index, const SortedTable& table);
+void addGrid(IndexWriter& index, const SortedTable& table, std::span<const uint8_t> groups);
 void addBoxTree(IndexWriter& index, const SortedTable& table, std::span<const double> speeds,
                 std::span<const uint8_t> groups);
 

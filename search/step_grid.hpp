@@ -71,11 +71,13 @@ template <class AnyJudge>
   int64_t m = key[0], n = key[1], third = key[2];
   const int64_t k = key[index.width > 3 ? 3 : 2];
   GridCursor cursor(index);
-  uint32_t last = 0;
+  const auto firstCell = [&] { return index.at(index.runs)[index.topRuns].first; };
+  uint32_t last = 0, emptyCells = 0, live = ~0U;
   for (;;) {
     const uint32_t cellId = ceilingRun(index, cursor.seek(m, n), third);
     const Run cell = index.at(index.runs)[cellId];
-    const Solution found = bestInCell(index, cell, k, judge);
+    const bool dead = live != ~0U && index.cellGroups && (index.at(index.cellGroups)[cellId - firstCell()] & live) == 0;
+    const Solution found = dead ? Solution{} : bestInCell(index, cell, k, judge);
 
     // After the first cell, the batch is folded into the larger side. If that cell was not made for batches, the walk
     // starts again, and then moves only along n. With no winner, upstream looks at the table's first entry.
@@ -83,14 +85,15 @@ template <class AnyJudge>
       const auto folded = static_cast<int64_t>(static_cast<uint64_t>(std::max(m, n)) * static_cast<uint64_t>(third));
       m > n ? m = folded : n = folded;
       third = 1;
-      const uint32_t firstCell = index.at(index.runs)[index.topRuns].first;
-      if (index.at(index.steps)[found ? cellId : firstCell] == 1) {
+      if (index.at(index.steps)[found ? cellId : firstCell()] == 1) {
         cursor.restart();
         width = 1;
         continue;
       }
     }
-    if (!add(found) || (!found && judge.liveGroups() == 0)) return count;
+    // After one empty cell the next usually answers. After two, it pays to learn which rows can pass at all.
+    if (!found && ++emptyCells == 2) live = judge.liveGroups();
+    if (!add(found) || live == 0) return count;
 
     last = cell.first;
     if (cell.first + cell.count == index.entries) break;
@@ -106,6 +109,7 @@ template <class AnyJudge>
       break;
     }
   }
+  if (emptyCells == 1 && judge.liveGroups() == 0) return 0;
   visitBackwards(index, last, [&](uint32_t row, uint32_t entry) { return add(judge.ask(row, entry)); });
   return count;
 }

@@ -13,7 +13,7 @@ using ir::Bits;
 using ir::ExprId;
 
 // With fewer classes than this, testing each is as quick as the sieve.
-constexpr size_t kClassesForSieve = 8;
+constexpr size_t kClassesForSieve = 10;
 
 // The columns of constants that some code reads, each distinct one once and as narrow as its values allow.
 class Columns {
@@ -119,7 +119,15 @@ class FilterBuilder {
   }
 
   void addSieve() {
-    if (classes_.size() < kClassesForSieve || classes_.size() > kMaxClasses) return;
+    if (classes_.size() < kClassesForSieve) {
+      table_.header.fewClasses = classes_.size();
+    } else if (classes_.size() <= kMaxClasses) {
+      addLeaves();
+    }
+  }
+
+ private:
+  void addLeaves() {
     jit::Sieve sieve;
     std::vector<std::byte> data;
     std::vector<uint32_t> bitOfLeaf(leaves_.size());
@@ -139,7 +147,6 @@ class FilterBuilder {
     addSurvivors(bitOfLeaf);
   }
 
- private:
   uint32_t leafNumber(ExprId leaf) {
     if (const uint32_t* known = leafNumbers_.find(leaf)) return *known;
     const ExprId shape = leaves_.emplace_back(shapes_.split(leaf)).shape;

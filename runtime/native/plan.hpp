@@ -47,7 +47,8 @@ struct TablePlan : search::BlobHeader {
   uint32_t sieve = kNoFunction;  ///< A jit::Sieve over `columns`, of the table's distinct leaves.
   Ref<std::byte> columns;
   uint32_t leafWords = 0, classBlocks = 0;
-  Ref<uint64_t> leaves;  ///< Which of the sieve's bits are leaves.
+  uint32_t fewClasses = 0;  ///< In place of a sieve: the number of classes, if testing each is as quick.
+  Ref<uint64_t> leaves;     ///< Which of the sieve's bits are leaves.
   /// For each block, the classes that exist, and then for each bit of the sieve those that do not need that leaf.
   Ref<uint32_t> survivors;
 };
@@ -69,6 +70,7 @@ struct SolutionTest {
 
 struct PlanData : search::BlobHeader {
   uint32_t rootRoutes = 0, routeCount = 0;  ///< The root's come first, and then those of sub-libraries in tables.
+  Ref<TablePlan> onlyExact;                 ///< The Equality table, if that is the only route.
   Ref<Route> routes;
   Ref<RouteRange> ranges;
   Ref<std::byte> routerData;    ///< For function 0, a jit::Router.
@@ -78,23 +80,6 @@ struct PlanData : search::BlobHeader {
 struct Plan {
   const PlanData* data;
   const jit::Entry* functions;
-};
-
-class OwnedPlan : public Plan {
- public:
-  OwnedPlan(search::Blob blob, std::shared_ptr<const Code> code)
-      : Plan{&blob.header<PlanData>(), code->functions().data()}, blob_(std::move(blob)), code_(std::move(code)) {}
-  OwnedPlan(const OwnedPlan&) = delete;
-  OwnedPlan& operator=(const OwnedPlan&) = delete;
-  ~OwnedPlan() = default;
-
-  bool operator==(const OwnedPlan& other) const {
-    return code_ == other.code_ && std::ranges::equal(blob_.bytes(), other.blob_.bytes());
-  }
-
- private:
-  search::Blob blob_;
-  std::shared_ptr<const Code> code_;
 };
 
 }  // namespace predjit::runtime

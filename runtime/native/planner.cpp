@@ -38,6 +38,8 @@ class Planner {
       ranges.push_back({begin, static_cast<uint32_t>(routes_.size())});
     }
     plan_.header.routeCount = routes_.size();
+    if (routes_.size() == 1 && routes_[0].kind == Route::Kind::Table && exactTables_ == 1)
+      plan_.header.onlyExact = {routes_[0].target};
     plan_.header.routes = plan_.add(routes_);
     plan_.header.ranges = plan_.add(ranges);
 
@@ -117,6 +119,7 @@ class Planner {
       std::ranges::sort(members, {}, &Member::index);
     } else {
       addKeys(node, table.header);
+      if (node.search == ir::Search::Equality && table.header.keys == kNoFunction) ++exactTables_;
       table.header.index = table.add<search::Index>(search::prepare(node, groups, variants_));
     }
     table.header.memberCount = members.size();
@@ -165,6 +168,7 @@ class Planner {
   std::vector<ExprId> conditions_;  // Of each route.
   std::vector<uint32_t> tables_;    // The offset of each node's table, once it has one.
   std::vector<ir::Target> subLibraries_;
+  uint32_t exactTables_ = 0;  // Equality tables whose keys are fields.
 };
 
 }  // namespace

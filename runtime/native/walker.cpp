@@ -71,11 +71,19 @@ class Classes {
   [[nodiscard]] bool passes(uint32_t id) const { return sieved_ ? survived(id) : test(id, subject_); }
 
   uint32_t liveGroups() {
-    if (!sieved_ && table_.sieve != kNoFunction) sieve();
+    if (!sieved_) table_.sieve != kNoFunction ? sieve() : testEach();
     return groups_;
   }
 
  private:
+  [[gnu::noinline]] void testEach() {
+    if (table_.fewClasses == 0) return;
+    groups_ = 0;
+    for (uint32_t id = 0; id < table_.fewClasses; ++id) groups_ |= uint32_t{test(id, subject_)} << id;
+    live_[0] = groups_;
+    sieved_ = true;
+  }
+
   [[gnu::noinline]] void sieve() {
     uint64_t failed[kMaxLeafWords];
     walk_.functions[table_.sieve](subject_, walk_.context, table_.at(table_.columns), failed);
@@ -170,17 +178,29 @@ class ScreenedJudge final : public search::Judge {
   TableJudge rows_;
 };
 
+[[gnu::always_inline]] inline void readKeys(const TablePlan& table, const void* subject, int64_t* key) {
+#pragma GCC unroll 4
+  for (uint32_t i = 0; i < 4; ++i) {
+    key[i] = static_cast<int64_t>(ir::loadField(subject, Storage::I64, table.keyOffsets[i])) & table.keyMasks[i];
+  }
+}
+
+// hipBLASLt has many children that hold only tuned sizes. Most queries pass through some, and miss.
+[[gnu::always_inline]] inline bool cannotAnswer(const PlanData& data, const void* subject) {
+  if (!data.onlyExact) return false;
+  const TablePlan& table = *data.at(data.onlyExact);
+  int64_t key[limits::kTableKeys];
+  readKeys(table, subject, key);
+  return search::findEntry(*table.at(table.index), key) == search::kNoEntry;
+}
+
 // The two searches of hipBLASLt's picks are instantiated here, with the judge inlined.
 template <class AnyJudge = TableJudge>
 [[gnu::always_inline]] inline uint32_t rankTable(const Walk& walk, const TablePlan& table, const Request& request,
                                                  std::span<Solution> out) {
   int64_t key[limits::kTableKeys];
   if (table.keys == kNoFunction) [[likely]] {
-#pragma GCC unroll 4
-    for (uint32_t i = 0; i < std::size(table.keyOffsets); ++i) {
-      key[i] =
-          static_cast<int64_t>(ir::loadField(request.subject, Storage::I64, table.keyOffsets[i])) & table.keyMasks[i];
-    }
+    readKeys(table, request.subject, key);
   } else {
     std::fill_n(key, std::size(table.keyOffsets), 0);
     walk.functions[table.keys](request.subject, walk.context, nullptr, key);
@@ -246,8 +266,6 @@ void listTable(const Walk& walk, const TablePlan& table, const Request& request,
     };
     if (classes.sieved()) {
       gather([&](uint32_t id) { return classes.survived(id); });
-    } else if (table.recordSize == 0) {
-      gather([all = classes.passes(0)](uint32_t /*id*/) { return all; });
     } else {
       gather([&](uint32_t id) { return classes.passes(id); });
     }
@@ -285,6 +303,7 @@ void listRange(const Walk& walk, RouteRange range, const Request& request, Listi
 
 uint32_t walkRank(Dispatcher& dispatcher, const Plan& plan, uint32_t file, const Request& request,
                   std::span<Solution> out) {
+  if (cannotAnswer(*plan.data, request.subject)) return 0;
   const Walk walk(dispatcher, plan, file, request);
   return rankRange(walk, {0, plan.data->rootRoutes}, request, out);
 }
