@@ -80,6 +80,7 @@ void printCoverage(const Coverage& table) {
                     table.epilogues.size() == 1 ? "+ served" : "the initials of" + legend,
                     "; ~ some sizes or devices; . none"));
   std::vector<TextTable::Column> columns;
+  columns.reserve(table.transposes.size() + 1);
   for (const std::string& trans : table.transposes) columns.push_back({trans});
   columns.push_back({"types"});
   TextTable text(columns);

@@ -47,6 +47,7 @@ class SolutionChecker {
     }
     reportTables();
     std::vector<Problem> types;
+    types.reserve(types_.size());
     for (const auto& [name, problem] : types_) types.push_back(problem);
     return types;
   }
