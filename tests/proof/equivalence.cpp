@@ -158,7 +158,7 @@ bool Equivalence::provedOverIntegers(ExprId a, ExprId b) {
     if (const uint64_t divisor = divisorIn(pool, id); divisor != 0) {
       const z3::expr number = context.int_const(cat("number", ir::indexOf(pool[node[0]][0])).c_str());
       encode.define(id, z3::mod(number, context.int_val(divisor)) == 0);
-      divides = divides || !std::has_single_bit(divisor);
+      divides = true;
     } else {
       encode.define(id, context.bool_const(cat("test", ir::indexOf(id)).c_str()));
     }
