@@ -43,7 +43,7 @@ class Bench {
     const double opening = nanosecondsSince(start);
 
     std::vector<Case> cases;
-    Entries entries(workload_, session, settings_);
+    Entries entries(workload_, session);
     entries.printsAtEnd();
     while (const workload::Entry* entry = entries.next()) {
       if (cases.empty()) timeLoading(library, opening, *entry);
@@ -54,7 +54,7 @@ class Bench {
     found_.resize(1 << 17);
     timeQueries(cases);
     add("warm_rss_mb", memory("VmRSS"));
-    session.noteFallback();
+    noteFallback(session);
     report();
     return kDone;
   }

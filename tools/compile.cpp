@@ -13,7 +13,7 @@ namespace {
 struct Compile {
   std::string library, bundle;
   bool check = false;
-  Settings settings{{}, {}, BundleOptions().options};
+  Settings settings{{.options = BundleOptions().options}};
 
   [[nodiscard]] int write() const {
     Progress progress;

@@ -1,5 +1,5 @@
 // predjit diff: the problems that get another kernel from a new library, device or profile.
-#include "analysis/diff/tuned_sizes.hpp"
+#include "analysis/diff/sides.hpp"
 #include "ir/strings.hpp"
 #include "tools/diff_report.hpp"
 #include "tools/output.hpp"
@@ -8,6 +8,8 @@
 
 namespace predjit::tools {
 namespace {
+
+using analysis::Side;
 
 // One library of the two, and the flags that are for it alone.
 struct SideOptions {
@@ -38,34 +40,22 @@ struct SideOptions {
         "--selection-method" + what);
   }
 
-  [[nodiscard]] Settings over(Settings shared) const {
+  [[nodiscard]] Side over(analysis::Settings shared) const {
     shared.deviceFields.insert(shared.deviceFields.end(), own.deviceFields.begin(), own.deviceFields.end());
     if (!own.library.arch.empty()) shared.library.arch = own.library.arch;
     if (!own.library.profile.empty()) shared.library.profile = own.library.profile;
     if (own.options.overrides) shared.options.overrides = own.options.overrides;
     if (own.options.selectionMethod) shared.options.selectionMethod = own.options.selectionMethod;
-    return shared;
+    return {path, std::move(shared), own.deviceFields};
   }
 };
 
-struct Side {
-  Side(const SideOptions& options, const Settings& shared)
-      : own(options.own), settings(options.over(shared)), session(options.path, settings) {}
-
-  // A side's own device wins even over a case's, as there would be nothing to compare otherwise.
-  analysis::Source source(Entries& entries) {
-    return [this, &entries]() -> analysis::Asked {
-      const workload::Entry* entry = entries.next();
-      if (entry == nullptr) return {};
-      const bool moved = entry->ownHardware && !own.deviceFields.empty();
-      return {entry, moved ? &session.selector(own.device(entry->device)) : &entries.selector()};
-    };
-  }
-
-  const Settings& own;
-  Settings settings;
-  Session session;
-};
+analysis::Source sourceOf(Side& side, Entries& entries) {
+  return [&]() -> analysis::Asked {
+    const workload::Entry* entry = entries.next();
+    return {entry, entry != nullptr ? &side.selectorFor(*entry) : nullptr};
+  };
+}
 
 struct DiffCommand {
   SideOptions before, after;
@@ -78,34 +68,10 @@ struct DiffCommand {
   // Each side fills the problems as its own BLAS library would, so each reads the workload.
   analysis::Diff overWorkload(Side& old, Side& now) {
     workload.holdPipe();
-    Entries first(workload, old.session, old.settings), second(workload, now.session, now.settings);
+    Entries first(workload, old.session), second(workload, now.session);
     first.printsAtEnd();
     second.keepQuiet();
-    return analysis::diffWorkload(old.source(first), now.source(second));
-  }
-
-  [[nodiscard]] std::optional<uint64_t> workspace() const {
-    workload::Call call;
-    for (const auto& [key, value] : workload.read.arguments) call.set(key, value);
-    const bool given = call.has(workload::Key::Workspace);
-    if (workload.read.arguments.size() + workload.read.fields.size() > (given ? 1 : 0)) {
-      throw Error("bad-usage", "of a problem's flags, only --workspace applies to tuned sizes",
-                  "give a workload, or -m, -n and -k");
-    }
-    return given ? std::optional(call.bytes(workload::Key::Workspace, 0)) : std::nullopt;
-  }
-
-  // What the flags leave open is tried with each device that either library names.
-  static std::vector<analysis::SelectorPair> pairsOf(Side& old, Side& now) {
-    std::set<std::pair<Device, Device>> devices;
-    for (Side* side : {&old, &now}) {
-      for (const Device& named : analysis::tunedDevices(side->session.library(), side->settings.device())) {
-        devices.emplace(old.settings.device(named), now.settings.device(named));
-      }
-    }
-    std::vector<analysis::SelectorPair> pairs;
-    for (const auto& [was, is] : devices) pairs.push_back({&old.session.selector(was), &now.session.selector(is)});
-    return pairs;
+    return analysis::diffWorkload(sourceOf(old, first), sourceOf(now, second));
   }
 
   template <class Found>
@@ -115,7 +81,7 @@ struct DiffCommand {
   }
 
   int run() {
-    Side old(before, settings), now(after, settings);
+    Side old = before.over(settings), now = after.over(settings);
     Progress bar;
     bar.allow();
     const auto progress = [&](uint64_t done, uint64_t total) {
@@ -129,15 +95,11 @@ struct DiffCommand {
       return report(found);
     }
     const analysis::Diff found =
-        workload.given() ? overWorkload(old, now) : analysis::diffTunedSizes(pairsOf(old, now), workspace(), progress);
+        workload.given() ? overWorkload(old, now) : analysis::diffTunedSizes(old, now, workload.read, progress);
     bar.clear();
-    if (!workload.given() && found.comparedEntries == 0) {
-      throw Error("no-problems", "neither library has a tuned size for the device",
-                  "give another device, or a workload");
-    }
     const int status = report(found);
-    old.session.noteFallback();
-    now.session.noteFallback();
+    noteFallback(old.session);
+    noteFallback(now.session);
     return status;
   }
 };

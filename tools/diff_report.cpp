@@ -4,7 +4,7 @@
 #include <array>
 
 #include "analysis/answer.hpp"
-#include "frontend/workload/case_writer.hpp"
+#include "analysis/diff/records.hpp"
 #include "frontend/workload/describe.hpp"
 #include "ir/strings.hpp"
 #include "tools/output.hpp"
@@ -84,27 +84,10 @@ std::string joined(const std::vector<int32_t>& indices) {
   return text;
 }
 
-template <class T>
-Value listOf(const std::vector<T>& values) {
-  return Value::List(values.begin(), values.end());
-}
-
 }  // namespace
 
 void printJsonLines(const Diff& diff) {
-  const auto side = [&](const Difference::Pick& pick) {
-    return pick.index < 0 ? "null" : cat("{\"index\":", pick.index, ",\"name\":", quoted(diff.names[pick.name]), '}');
-  };
-  for (const Diff::Entry& entry : diff.entries) {
-    const Difference& each = diff.differences[entry.difference];
-    Value::Map rest = workload::caseOf(diff.devices[each.before.device], each.problems, each.grouped);
-    if (const Device& other = diff.devices[each.after.device]; other != diff.devices[each.before.device]) {
-      rest.emplace_back("new_hardware", workload::hardwareOf(other));
-    }
-    print(cat("{\"change\":\"", nameOf(each.change), "\",\"calls\":", entry.calls,
-              entry.line != 0 ? cat(",\"line\":", entry.line) : "", ",\"old\":", side(each.before),
-              ",\"new\":", side(each.after), ',', Value(std::move(rest)).json().substr(1), '\n'));
-  }
+  for (const Diff::Entry& entry : diff.entries) print(recordOf(diff, entry).json() + '\n');
 }
 
 void printTable(const Diff& diff, uint64_t limit) {
@@ -131,14 +114,7 @@ void printTable(const Diff& diff, uint64_t limit) {
 }
 
 void printJsonLines(const analysis::SolutionDiff& diff) {
-  for (const SolutionDifference& each : diff.differences) {
-    Value::Map line{
-        {"change", nameOf(each.kind)}, {"name", each.name}, {"old", listOf(each.before)}, {"new", listOf(each.after)}};
-    if (each.kind == SolutionDifference::Kind::Changed) {
-      line.insert(line.end(), {{"old_tests", listOf(each.dropped)}, {"new_tests", listOf(each.gained)}});
-    }
-    print(Value(std::move(line)).json() + '\n');
-  }
+  for (const SolutionDifference& each : diff.differences) print(recordOf(each).json() + '\n');
 }
 
 void printTable(const analysis::SolutionDiff& diff, uint64_t limit) {

@@ -64,7 +64,7 @@ struct Explain {
 
   int run() {
     Session session(library, settings);
-    Entries entries(workload, session, settings);
+    Entries entries(workload, session);
     Picks picks;
     uint64_t seen = 0, shown = 0, repeats = 0;
     while (const Entry* entry = entries.next()) {
@@ -94,7 +94,7 @@ struct Explain {
       throw Error("bad-usage", cat("line ", line, " holds no problem"), {}, {.file = entries.workload().name()});
     if (repeats != 0) note(cat("note: left out ", counted(repeats, "repeat"), " of a problem that is explained above"));
     if (shown == 0 && seen != 0) note(cat("note: no problem has the match '", only, "'"));
-    session.noteFallback();
+    noteFallback(session);
     return kDone;
   }
 };

@@ -59,7 +59,7 @@ struct Map {
   ProblemType readType(Session& session) const {
     std::map<std::string, ProblemType> types;
     std::string named;
-    Entries entries(workload, session, settings);
+    Entries entries(workload, session);
     entries.printsAtEnd();
     while (const workload::Entry* entry = entries.next()) {
       if (entry->grouped || entry->returnsEarly) continue;

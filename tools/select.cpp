@@ -40,7 +40,7 @@ struct Select {
   int run() {
     Session session(library, settings);
     const std::unique_ptr<SelectReport> out = report();
-    Entries entries(workload, session, settings);
+    Entries entries(workload, session);
     if (format != "jsonl" && format != "csv") entries.printsAtEnd();
     while (const workload::Entry* entry = entries.next()) {
       try {
@@ -50,7 +50,7 @@ struct Select {
       }
     }
     out->finish();
-    session.noteFallback();
+    noteFallback(session);
     return kDone;
   }
 };

@@ -4,10 +4,7 @@
 #include <set>
 
 #include "frontend/gemm/device.hpp"
-#include "frontend/tensile/locate.hpp"
-#include "frontend/workload/devices.hpp"
 #include "ir/strings.hpp"
-#include "predjit/bundle.hpp"
 #include "runtime/overrides.hpp"
 #include "runtime/switches.hpp"
 #include "tools/output.hpp"
@@ -54,16 +51,6 @@ void noteOverrides(const std::map<Device, Selector>& selectors) {
 
 }  // namespace
 
-void Settings::takeArch(const std::string& name) { deviceFields.emplace_back("arch", library.arch = name); }
-
-void Settings::takeModel(const std::string& name) {
-  const Device model = workload::deviceNamed(name);
-  takeArch(model.arch);
-  for (const frontend::DeviceField& field : frontend::deviceFields()) {
-    if (model.*field.member != 0) deviceFields.emplace_back(field.name, model.*field.member);
-  }
-}
-
 void Settings::declare(const Command& command) {
   const Command device = command.group("Device");
   // It is declared first, so that the flags for single fields win over it.
@@ -98,40 +85,19 @@ void Settings::declare(const Command& command) {
 }
 
 void Settings::declareEngine(const Command& command) {
-  declareEnum(command, "--engine", options.engine, EnumType::dense("engine", {"tiered", "jit", "interpreter"}),
-              "What answers; all give the same results");
+  declareEnum(command, "--engine", options.engine, analysis::engineNames(), "What answers; all give the same results");
   declareIsa(command);
 }
 
 void Settings::declareIsa(const Command& command) {
-  declareEnum(command, "--isa", options.isa, EnumType::dense("instruction set", {"host", "baseline", "avx2", "avx512"}),
-              "The instructions that native code may use");
+  declareEnum(command, "--isa", options.isa, analysis::isaNames(), "The instructions that native code may use");
 }
 
-Device Settings::device(const Device& named) const { return frontend::deviceFrom(deviceFields, named); }
-
-const Library& Session::library(const std::string& arch) {
-  const Library*& known = byArch_[settings_.library.arch.empty() ? arch : ""];
-  if (known != nullptr) return *known;
-  const std::string master = frontend::findMaster(path_, settings_.library.arch.empty() ? arch : settings_.library.arch,
-                                                  settings_.library.profile);
-  auto found = byMaster_.find(master);
-  if (found == byMaster_.end() && settings_.verifiesBundles && isBundle(master)) verifyBundle(master);
-  if (found == byMaster_.end()) found = byMaster_.emplace(master, Library::open(master, settings_.library)).first;
-  return *(known = &found->second);
-}
-
-const Selector& Session::selector(const Device& device) {
-  const auto found = selectors_.find(device);
-  if (found != selectors_.end()) return found->second;
-  return selectors_.try_emplace(device, library(device.arch), device, settings_.options).first->second;
-}
-
-void Session::noteFallback() const {
-  noteOverrides(selectors_);
-  for (const auto& [device, selector] : selectors_) {
+void noteFallback(const Session& session) {
+  noteOverrides(session.selectors());
+  for (const auto& [device, selector] : session.selectors()) {
     if (const Status status = selector.status(); status.interpretedParts != 0)
-      return tools::noteFallback(settings_.options, status);
+      return noteFallback(session.settings().options, status);
   }
 }
 

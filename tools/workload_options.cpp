@@ -6,7 +6,6 @@
 #include "frontend/format/file.hpp"
 #include "frontend/gemm/device.hpp"
 #include "ir/strings.hpp"
-#include "runtime/bundle/bundle_store.hpp"
 #include "tools/output.hpp"
 
 namespace predjit::tools {
@@ -14,10 +13,6 @@ namespace {
 
 using workload::Entry;
 using workload::Workload;
-
-constexpr std::string_view kDeviceHelp = "give --device NAME, such as mi300x; or --arch and --cu-count";
-
-frontend::Profile profileOf(const Library& library) { return library.store()->description().profile; }
 
 // One word that names no file may be a whole line in quotes.
 bool isCommand(const std::vector<std::string>& words) {
@@ -27,23 +22,8 @@ bool isCommand(const std::vector<std::string>& words) {
           std::ranges::count(words[0], ',') > 2 || words[0].find("TunableOp_") != std::string::npos);
 }
 
-Workload open(const WorkloadOptions& options, Session& session, const Settings& settings) {
-  workload::ReadOptions read = options.read;
-  read.device = settings.device();
-  try {
-    const Library& library = session.library();
-    read.profile = profileOf(library);
-    if (library.architectures().size() == 1) read.defaultArch = library.architectures()[0];
-    if (const runtime::bundle::Directory* bundle = runtime::bundle::directoryOf(*library.store())) {
-      if (!bundle->device.arch.empty()) read.defaultArch = bundle->device.arch;
-      read.defaultDevice = bundle->device;
-    }
-  } catch (const Error& error) {
-    if (error.code() != "which-library" || !read.device.arch.empty()) throw;
-    // The workload may name the architecture.
-    read.profileFor = [&session](const std::string& arch) { return profileOf(session.library(arch)); };
-  }
-
+Workload open(const WorkloadOptions& options, Session& session) {
+  workload::ReadOptions read = session.reading(options.read);
   const std::vector<std::string>& words = options.words;
   if (!options.given()) {
     throw Error("bad-usage", "there is no problem to answer",
@@ -99,8 +79,8 @@ void WorkloadOptions::holdPipe() {
     heldText = frontend::File(words[0] == "-" ? "/dev/stdin" : words[0]).readAll();
 }
 
-Entries::Entries(const WorkloadOptions& options, Session& session, const Settings& settings)
-    : session_(session), skipBadLines_(options.skipBadLines), workload_(open(options, session, settings)) {}
+Entries::Entries(const WorkloadOptions& options, Session& session)
+    : session_(session), skipBadLines_(options.skipBadLines), workload_(open(options, session)) {}
 
 const Entry* Entries::read() {
   constexpr uint64_t kMostReported = 20;
@@ -131,12 +111,7 @@ const Entry* Entries::next() {
 
 void Entries::changeDevice(const Entry& entry) try {
   const Device& device = entry.device;
-  if (device.arch.empty() || device.cu_count == 0) {
-    const std::string lacks =
-        device.arch.empty() ? "the device" : cat("the CU count of its ", frontend::baseArch(device.arch));
-    throw Error("missing-device", cat("the problem lacks ", lacks), std::string(kDeviceHelp));
-  }
-  selector_ = &session_.selector(device);
+  selector_ = &session_.selectorFor(entry);
   const std::vector<std::string>& named = selector_->library().architectures();
   const bool known =
       named.empty() || std::ranges::count(named, frontend::archNumber(device.arch), frontend::archNumber) != 0;
@@ -148,12 +123,7 @@ void Entries::changeDevice(const Entry& entry) try {
 void Entries::finish() {
   progress_.clear();
   const workload::Tally& tally = workload_.tally();
-  if (tally.entries == 0 && tally.otherLines + badLines_ != 0) {
-    throw Error(
-        "no-problems", cat("found no GEMM in its ", counted(tally.otherLines + badLines_, "line")),
-        "log the calls with ROCBLAS_LAYER=2 or HIPBLASLT_LOG_MASK=32, or give a table whose header names M, N and K",
-        {.file = workload_.name()});
-  }
+  analysis::requireProblems(workload_, badLines_);
   for (const std::string& arch : strangeArchs_) {
     note(cat("note: the library has no kernels made for ", printable(arch),
              "; --device or --arch names another device"));

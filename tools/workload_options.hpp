@@ -29,8 +29,8 @@ struct WorkloadOptions {
 /// The entries of the user's workload, filled for the session's library, each with a device that is complete.
 class Entries {
  public:
-  /// `session` and `settings` must outlive it.
-  Entries(const WorkloadOptions& options, Session& session, const Settings& settings);
+  /// `session` must outlive it.
+  Entries(const WorkloadOptions& options, Session& session);
 
   /// Null at the end, when it also tells the user what was passed over. The entry is valid until the next call.
   const workload::Entry* next();
