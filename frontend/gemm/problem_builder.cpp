@@ -2,34 +2,13 @@
 
 #include <unordered_map>
 
+#include "frontend/gemm/defaults.hpp"
 #include "ir/arithmetic.hpp"
 #include "ir/strings.hpp"
 #include "predjit/error.hpp"
 
 namespace predjit {
 namespace {
-
-// Fills each field that follows from others, unless `given(field)`.
-template <class Given>
-void fillDefaults(Problem& p, Given given) {
-  const auto fill = [&](auto& field, auto value) {
-    if (!given(field)) field = value;
-  };
-  const bool plainA = p.trans_a == Transpose::N, plainB = p.trans_b == Transpose::N;
-  fill(p.lda, plainA ? p.m : p.k);
-  fill(p.ldb, plainB ? p.k : p.n);
-  fill(p.ldc, p.m);
-  fill(p.ldd, p.m);
-  fill(p.stride_a, p.lda * (plainA ? p.k : p.m));
-  fill(p.stride_b, p.ldb * (plainB ? p.n : p.k));
-  fill(p.stride_c, p.ldc * p.n);
-  fill(p.stride_d, p.ldd * p.n);
-  fill(p.compute_input_type, p.a_type);
-  fill(p.bias_type, p.d_type);
-  fill(p.e_type, p.d_type);
-  fill(p.activation_compute_type, p.compute_type);
-  fill(p.bias_length, p.bias_src == BiasSource::B ? p.n : p.m);
-}
 
 uint64_t encodeValue(const Field& field, const Value& value) {
   if (!field.enumType.values.empty()) {
@@ -63,7 +42,7 @@ Problem packedProblem(Transpose transA, Transpose transB, uint64_t m, uint64_t n
             .m = m,
             .n = n,
             .k = k};
-  fillDefaults(p, [](const auto& /*field*/) { return false; });
+  frontend::fillDefaults(p, [](const auto& /*field*/) { return false; });
   return p;
 }
 
@@ -102,12 +81,19 @@ void ProblemBuilder::setBits(const Field& field, uint64_t bits) {
   given_[field.offset] = true;
 }
 
-Problem ProblemBuilder::finish() const {
+std::span<const Field* const> requiredFields() {
+  constexpr auto field = ProblemBuilder::field;
   static const std::array kRequired = {&field("trans_a"), &field("trans_b"),     &field("m"),      &field("n"),
                                        &field("k"),       &field("a_type"),      &field("b_type"), &field("c_type"),
                                        &field("d_type"),  &field("compute_type")};
-  for (const Field* required : kRequired) {
-    if (!has(*required)) throw Error("missing-field", cat("the problem has no ", required->name));
+  return kRequired;
+}
+
+Error missingField(const Field& field) { return {"missing-field", cat("the problem has no ", field.name)}; }
+
+Problem ProblemBuilder::finish() const {
+  for (const Field* required : requiredFields()) {
+    if (!has(*required)) throw missingField(*required);
   }
   Problem problem = problem_;
   fillDefaults(problem, [&](const auto& member) {

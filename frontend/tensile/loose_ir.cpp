@@ -89,6 +89,12 @@ std::optional<LooseIr> readLooseIr(const std::string& path, const std::string& p
   return fromDocument(Document(name, path.ends_with(".json") ? Syntax::Json : Syntax::Yaml, std::move(text)), profile);
 }
 
+Profile profileOfTree(const Value& tree, const std::string& profile) {
+  Evidence evidence;
+  evidence.add(tree);
+  return profileOf(evidence, profile);
+}
+
 void requireGemmFields(const ir::Module& module, const std::string& path) {
   for (const auto& [space, wanted] :
        {std::pair{ir::Space::Subject, sharedProblemSchema()}, {ir::Space::Context, contextSchema()}}) {

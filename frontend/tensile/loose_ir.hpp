@@ -17,6 +17,9 @@ struct LooseIr {
 /// If `profile` is empty, the contents decide. Nothing if the file is none of these, and so may be a library.
 std::optional<LooseIr> readLooseIr(const std::string& path, const std::string& profile);
 
+/// The rules for one tree that stands alone. If `profile` is empty, its contents decide.
+Profile profileOfTree(const Value& tree, const std::string& profile = {});
+
 /// Throws unless the module reads the GEMM problem, as against a struct that its text declares.
 void requireGemmFields(const ir::Module& module, const std::string& path);
 
