@@ -41,7 +41,7 @@ target_link_libraries(predjit_core
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::YAML ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 # The readers of users' logs and tables stand apart, so that a dispatcher links neither them nor simdjson.
-if(PREDJIT_TOOLS OR PREDJIT_TESTS)
+if(PREDJIT_TOOLS OR PREDJIT_TESTS OR PREDJIT_PYTHON)
   find_package(simdjson REQUIRED)
   add_library(predjit_workload STATIC ${workload_sources})
   target_link_libraries(predjit_workload PUBLIC predjit_core PRIVATE simdjson::simdjson PkgConfig::YAML)

@@ -3,9 +3,11 @@
 set -euo pipefail
 
 build=(g++ cmake ninja-build ccache pkg-config lld-19 llvm-19-dev libboost-dev libcli11-dev libmsgpack-cxx-dev
-  libsimdjson-dev libxxhash-dev libyaml-dev libz3-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
-test=(chromium libgtest-dev libgmock-dev libbenchmark-dev libllvm15 dpkg-dev file gdb git xz-utils)
-lint=(clang-format-19 clang-tidy-19 flake8 mypy)
+  libsimdjson-dev libxxhash-dev libyaml-dev libz3-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
+  pybind11-dev python3-dev)
+test=(chromium libgtest-dev libgmock-dev libbenchmark-dev libllvm15 dpkg-dev file gdb git xz-utils
+  python3-numpy python3-pandas python3-pip python3-pytest python3-setuptools python3-wheel)
+lint=(clang-format-19 clang-tidy-19 flake8 mypy python3-numpy)
 
 missing=()
 for job in "${@:-build}"; do

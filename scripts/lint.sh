@@ -9,6 +9,7 @@ if [ $# -eq 0 ]; then
   mapfile -t files < <(tracked '*.c' '*.h' '*.cpp' '*.hpp')
   tracked '*.py' '*.pyi' | xargs /usr/bin/python3 -m flake8
   tracked 'bench/*.py' | xargs /usr/bin/python3 -m mypy
+  /usr/bin/python3 -m mypy python/predjit
 fi
 clang-format-19 --dry-run --Werror "${files[@]}"
 
