@@ -17,22 +17,34 @@ std::string_view asciiOf(PyObject* text) {
              : std::string_view();
 }
 
-constexpr size_t kSlots = 2048;
-size_t slotOf(const PyObject* object) {
-  return (reinterpret_cast<uintptr_t>(object) * 0x9e3779b97f4a7c15 >> 53) % kSlots;
+constexpr size_t kSlotBits = 11;
+size_t slotOf(uint64_t key) { return key * 0x9e3779b97f4a7c15 >> (64 - kSlotBits); }
+
+// Three letters and the length tell nearly all names apart. `text` is not empty.
+uint64_t sketchOf(std::string_view text) {
+  const auto at = [&](size_t i) { return uint64_t{static_cast<uint8_t>(text[i])}; };
+  return text.size() << 24 | at(0) << 16 | at(text.size() / 2) << 8 | at(text.size() - 1);
 }
 
-// A call site passes the same strings each time. Each one that is remembered is kept alive, and the GIL guards them.
+// Here and below, the GIL guards the guesses.
 const Field& fieldNamed(PyObject* name) {
-  static std::array<std::pair<PyObject*, const Field*>, kSlots> recent;
-  auto& [known, field] = recent[slotOf(name)];
-  if (known == name) return *field;
+  static std::array<const Field*, 1U << kSlotBits> guesses;
   const std::string_view text = asciiOf(name);
   if (text.empty()) return ProblemBuilder::field(toValue(name).asString());
-  field = &ProblemBuilder::field(text);
-  Py_INCREF(name);
-  Py_XDECREF(std::exchange(known, name));
-  return *field;
+  const Field*& guess = guesses[slotOf(sketchOf(text))];
+  if (guess == nullptr || guess->name != text) guess = &ProblemBuilder::field(text);
+  return *guess;
+}
+
+const Enumerator* enumeratorNamed(const Field& field, std::string_view text) {
+  static std::array<uint8_t, 1U << kSlotBits> guesses;
+  if (text.empty()) return nullptr;
+  const std::vector<Enumerator>& all = field.enumType.values;
+  uint8_t& guess = guesses[slotOf(sketchOf(text) ^ all.size() << 48)];
+  if (guess < all.size() && all[guess].name == text) return &all[guess];
+  const Enumerator* named = field.enumType.named(text);
+  if (named != nullptr) guess = named - all.data();
+  return named;
 }
 
 void set(ProblemBuilder& builder, PyObject* name, PyObject* value) {
@@ -56,12 +68,14 @@ Value textAt(std::string_view cell, bool wide) {
 std::optional<uint64_t> bitsOf(const Field& field, PyObject* cell) {
   // The usual cases need no Value.
   if (!field.enumType.values.empty()) {
-    if (const Enumerator* named = field.enumType.named(asciiOf(cell))) return named->value;
-  } else if (field.storage == Storage::U64 && PyLong_CheckExact(cell)) {
+    if (const Enumerator* named = enumeratorNamed(field, asciiOf(cell))) return named->value;
+  } else if (field.storage == Storage::F64 && PyFloat_CheckExact(cell)) {
+    return ir::toBits(PyFloat_AS_DOUBLE(cell));
+  } else if (PyLong_CheckExact(cell) || (PyBool_Check(cell) && field.storage != Storage::F64)) {
     int overflow = 0;
-    if (const int64_t number = PyLong_AsLongLongAndOverflow(cell, &overflow); number >= 0) return number;
-  } else if (field.storage == Storage::Bool && PyBool_Check(cell)) {
-    return cell == Py_True;
+    const int64_t number = PyLong_AsLongLongAndOverflow(cell, &overflow);
+    if (field.storage == Storage::F64 && overflow == 0) return ir::toBits(static_cast<double>(number));
+    if (number >= 0 && ir::loadField(&number, field.storage, 0) == ir::toBits(number)) return number;
   }
   return frontend::encodeCell(field, cellOf(field, cell));
 }
@@ -147,7 +161,7 @@ void Table::add(const Field& field, py::handle cells, py::handle categories, boo
     encode(column, [&](const char* at) {
       PyObject* cell = nullptr;
       std::memcpy(static_cast<void*>(&cell), at, sizeof(void*));
-      auto& [known, bits] = recent[slotOf(cell) % recent.size()];
+      auto& [known, bits] = recent[slotOf(reinterpret_cast<uintptr_t>(cell)) % recent.size()];
       if (known.ptr() == cell) [[likely]] {
         return bits;
       }
