@@ -65,7 +65,7 @@ Value valueOf(py::handle object, uint32_t depth, uint64_t& elements) {
 }
 
 py::object exceptionOf(const Error& error) {
-  const auto known = [](auto value, bool isKnown) { return isKnown ? Value(value) : Value(); };
+  const auto known = [](const auto& value, bool isKnown) { return isKnown ? Value(value) : Value(); };
   const Place& place = error.place();
   const py::object type = py::module_::import("predjit._error").attr("Error");
   // The text is for printing, so it must hold no lone surrogate.
@@ -184,10 +184,9 @@ PYBIND11_MODULE(_predjit, module) {
   using namespace predjit::python;
   module.doc() = "The native half of predjit. Import predjit itself.";
   module.attr("__version__") = PREDJIT_VERSION;
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     try {
-      std::rethrow_exception(thrown);
+      std::rethrow_exception(std::move(thrown));
     } catch (const predjit::Error&) {
       raiseCurrent();
     }
