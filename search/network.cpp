@@ -16,7 +16,10 @@ constexpr uint32_t kFeatures = 12, kMaxWidth = 1 << 16;
 
 // Outputs are computed side by side, each summed in the order of its inputs.
 constexpr uint32_t kVectors = 4, kLanes = 8, kAtOnce = kVectors * kLanes;
-using Floats = float __attribute__((vector_size(kLanes * 4), aligned(4), may_alias));
+using Floats = float __attribute__((vector_size(kLanes * 4)));
+
+// No array here is aligned for a vector.
+[[gnu::always_inline]] inline void loadLanes(Floats& into, const float* from) { std::memcpy(&into, from, sizeof into); }
 
 struct Layer {
   uint32_t inputs, outputs;
@@ -64,19 +67,27 @@ std::array<float, kFeatures> featuresOf(Key key) {
 // Writes the layer's outputs. If `rectifies`, it first adds `skip`, unless that is null, and then cuts them off at 0.
 [[gnu::always_inline]] inline void apply(const Network& network, const Layer& layer, const float* in, float* out,
                                          bool rectifies = false, const float* skip = nullptr) {
-  const auto* numbers = reinterpret_cast<const Floats*>(network.at(layer.numbers));
-  for (uint32_t first = 0; first < layer.outputs; first += kAtOnce, numbers += kVectors) {
+  const float* numbers = network.at(layer.numbers);
+  Floats loaded;
+  for (uint32_t first = 0; first < layer.outputs; first += kAtOnce, numbers += kAtOnce) {
     Floats sums[kVectors] = {};
-    for (uint32_t input = 0; input < layer.inputs; ++input, numbers += kVectors) {
+    for (uint32_t input = 0; input < layer.inputs; ++input, numbers += kAtOnce) {
 #pragma GCC unroll 4
-      for (uint32_t i = 0; i < kVectors; ++i) sums[i] += numbers[i] * in[input];
+      for (uint32_t i = 0; i < kVectors; ++i) {
+        loadLanes(loaded, numbers + i * kLanes);
+        sums[i] += loaded * in[input];
+      }
     }
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < kVectors; ++i) {
-      Floats sum = sums[i] + numbers[i];
-      if (skip != nullptr) sum += reinterpret_cast<const Floats*>(skip + first)[i];
+      loadLanes(loaded, numbers + i * kLanes);
+      Floats sum = sums[i] + loaded;
+      if (skip != nullptr) {
+        loadLanes(loaded, skip + first + i * kLanes);
+        sum += loaded;
+      }
       if (rectifies) sum = sum > 0 ? sum : Floats{};
-      reinterpret_cast<Floats*>(out + first)[i] = sum;
+      std::memcpy(out + first + i * kLanes, &sum, sizeof sum);
     }
   }
 }

@@ -1,6 +1,8 @@
 // eval, dump and bench, and what all subcommands share, through the real command.
 #include <gtest/gtest.h>
 
+#include <sstream>
+
 #include "frontend/format/document.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/process.hpp"
@@ -120,6 +122,24 @@ TEST(Bench, PrintsTheKeysOfUpstreamsClients) {
   }
   for (const char* key : {"best", "top1", "top8", "all"}) EXPECT_EQ(figures.at(key).asMap().size(), 3) << key;
   EXPECT_NE(figures.at("predicate_ns").find("passing"), nullptr);
+}
+
+TEST(Readme, ShowsRealOutput) {
+  const std::string readme = readFile(sourceDir() / "README.md");
+  const size_t start = readme.find("```console\n") + 11;
+  std::istringstream lines(readme.substr(start, readme.find("```", start) - start));
+  const std::string prompt = "$ build/bin/predjit";
+  std::string printed;
+  int compared = 0;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(prompt)) {
+      printed = '\n' + run({"sh", "-c", R"(cd "$1" && "$0")" + line.substr(prompt.size()), predjitPath(), sourceDir()}).out;
+    } else if (line != "...") {
+      EXPECT_TRUE(has(printed, '\n' + line + '\n')) << line << " is not in:" << printed;
+      ++compared;
+    }
+  }
+  EXPECT_GT(compared, 5);
 }
 
 TEST(Command, BadUsageIsStatusTwoWithNothingOnStdout) {
