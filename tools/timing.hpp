@@ -12,7 +12,9 @@ namespace predjit::tools {
 
 using Clock = std::chrono::steady_clock;
 
-inline double nanosecondsSince(Clock::time_point start) { return std::chrono::duration<double, std::nano>(Clock::now() - start).count(); }
+inline double nanosecondsSince(Clock::time_point start) {
+  return std::chrono::duration<double, std::nano>(Clock::now() - start).count();
+}
 
 /// Makes the compiler work out `value`.
 template <class T>

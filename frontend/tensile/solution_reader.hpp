@@ -14,7 +14,7 @@ struct SolutionRecord {
   uint32_t sizeMappingOffset = 0, customKernelOffset = 0;  ///< 0 if it has none.
   std::optional<ir::ExprId> groupWorkspace{};
   const Error* fault = nullptr;  ///< If the record could not be read, and that is to show only when it is used.
-  int8_t streamK = 0;  ///< As in its SizeMapping. Only later releases need it.
+  int8_t streamK = 0;            ///< As in its SizeMapping. Only later releases need it.
 };
 
 SolutionRecord readSolution(Reader& reader, Lowering& lowering);

@@ -133,7 +133,8 @@ TEST(Readme, ShowsRealOutput) {
   int compared = 0;
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with(prompt)) {
-      printed = '\n' + run({"sh", "-c", R"(cd "$1" && "$0")" + line.substr(prompt.size()), predjitPath(), sourceDir()}).out;
+      printed =
+          '\n' + run({"sh", "-c", R"(cd "$1" && "$0")" + line.substr(prompt.size()), predjitPath(), sourceDir()}).out;
     } else if (line != "...") {
       EXPECT_TRUE(has(printed, '\n' + line + '\n')) << line << " is not in:" << printed;
       ++compared;
