@@ -30,7 +30,7 @@ double secondsFor(Work work) {
 
 /// Runs `sweep`, which makes `calls` calls, and reports the time of one.
 template <class Sweep>
-void timeCalls(benchmark::State& state, size_t calls, Sweep sweep) {
+void timeCalls(benchmark::State& state, size_t calls, const Sweep& sweep) {
   while (state.KeepRunningBatch(static_cast<benchmark::IterationCount>(calls))) sweep();
   state.SetItemsProcessed(state.iterations());
 }

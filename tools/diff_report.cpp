@@ -60,6 +60,7 @@ void noteMore(size_t all, size_t shown) {
 
 void printRows(const Diff& diff, uint64_t limit) {
   std::vector<const Difference*> order;
+  order.reserve(diff.differences.size());
   for (const Difference& each : diff.differences) order.push_back(&each);
   std::ranges::stable_sort(order, {}, [](const Difference* each) {
     return std::pair(~each->calls, std::ranges::find(kChanges, each->change));

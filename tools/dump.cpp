@@ -142,6 +142,7 @@ class Dump {
     uint32_t file = solution_ != kNone && child_.empty() ? library.find(static_cast<int32_t>(solution_)).file : 0;
     if (!child_.empty()) {
       std::vector<std::string_view> names;
+      names.reserve(store.fileCount());
       for (uint32_t each = 0; each < store.fileCount(); ++each) names.push_back(store.nameOf(each));
       const auto named = std::ranges::find_if(
           names, [&](std::string_view name) { return child_ == name || child_.starts_with(cat(name, '.')); });

@@ -295,6 +295,7 @@ class Adapter : public detail::TypesOf<Master>::Interface {
   std::string type() const override { return "predjit"; }
   std::string description() const override { return "predjit (" + library_.path() + ")"; }
 
+  using Types::Interface::findBestSolution;
   // Only upstream's tables know a fitness.
   Kernel findBestSolution(const Theirs& problem, const Hardware& hardware, double* fitness) const override {
     if (fitness != nullptr || !isGemm(problem)) return original_->findBestSolution(problem, hardware, fitness);

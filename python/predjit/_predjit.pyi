@@ -1,3 +1,5 @@
+from __future__ import annotations
+
 import os
 from typing import IO, Any, Callable, Iterable, Literal, Mapping, Protocol, Sequence, Union, final, overload
 
