@@ -19,7 +19,7 @@ inline constexpr uint32_t kNoFunction = UINT32_MAX;
 // Scratch space is on the stack. A file with more routes stays interpreted; a table with more classes or leaves has no
 // sieve.
 inline constexpr uint32_t kMaxRouteWords = 64;
-inline constexpr uint32_t kMaxClasses = 4096;
+inline constexpr uint32_t kMaxClasses = 16384;
 inline constexpr uint32_t kMaxLeafWords = 64;
 
 /// The rows of a table that have the same condition are a class. A class is a bit of a 32-bit word, and its number
