@@ -64,7 +64,7 @@ void Lexer::scan() {
     if (c == ' ' || c == '\n' || c == '\t' || c == '\r') {
       rest_.remove_prefix(1);
     } else if (c == '/' && rest_.starts_with("//")) {
-      rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));
+      rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
     } else {
       break;
     }
@@ -100,7 +100,7 @@ void Lexer::expect(std::string_view text) {
 
 void Lexer::skipToLine(bool (*wanted)(std::string_view word)) {
   while (!rest_.empty()) {
-    rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));
+    rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
     rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
     if (wanted(rest_.substr(0, nameLength(rest_)))) break;
   }

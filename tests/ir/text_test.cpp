@@ -102,9 +102,11 @@ node 1 in_order {
 TEST(Text, PrintsWhatItRead) { EXPECT_EQ(print(parseModule(kEverything, "a.pir")), kEverything); }
 
 TEST(Text, TakesAByteOrderMarkAndCarriageReturns) {
-  std::string saved = "\xef\xbb\xbf";
-  for (const char c : kEverything) saved += c == '\n' ? " // note\r\n" : std::string(1, c);
-  EXPECT_EQ(print(parseModule(saved, "a.pir")), print(parseModule(kEverything, "a.pir")));
+  for (const char* ending : {" // note\r\n", " // note\r"}) {
+    std::string saved = "\xef\xbb\xbf";
+    for (const char c : kEverything) saved += c == '\n' ? ending : std::string(1, c);
+    EXPECT_EQ(print(parseModule(saved, "a.pir")), print(parseModule(kEverything, "a.pir")));
+  }
   EXPECT_EQ(print(parseModule("", "empty.pir")), "version 1\n");
 }
 
