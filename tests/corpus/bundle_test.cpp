@@ -34,6 +34,8 @@ TEST(BundledCases, MatchUpstreamForHipblaslt) {
   expectBundleAgrees({"tensilelite/small", "tensilelite/small.grouped"});
   expectBundleAgrees({"tensilelite/derived"});
   expectBundleAgrees({"tensilelite7/gfx942", "tensilelite7/gfx942.streamk"});
+  expectBundleAgrees({"tensilelite7/gfx950", "tensilelite7/gfx950.prediction"});
+  expectBundleAgrees({"tensilelite7/derived", "tensilelite7/derived.mlp"});
 }
 
 }  // namespace
