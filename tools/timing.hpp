@@ -1,4 +1,4 @@
-// Measures calls and memory for predjit bench.
+// Measures calls for predjit bench.
 #pragma once
 
 #include <algorithm>
