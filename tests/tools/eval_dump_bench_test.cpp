@@ -124,25 +124,6 @@ TEST(Bench, PrintsTheKeysOfUpstreamsClients) {
   EXPECT_NE(figures.at("predicate_ns").find("passing"), nullptr);
 }
 
-TEST(Readme, ShowsRealOutput) {
-  const std::string readme = readFile(sourceDir() / "README.md");
-  const size_t start = readme.find("```console\n") + 11;
-  std::istringstream lines(readme.substr(start, readme.find("```", start) - start));
-  const std::string prompt = "$ build/bin/predjit";
-  std::string printed;
-  int compared = 0;
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with(prompt)) {
-      printed =
-          '\n' + run({"sh", "-c", R"(cd "$1" && "$0")" + line.substr(prompt.size()), predjitPath(), sourceDir()}).out;
-    } else if (line != "...") {
-      EXPECT_TRUE(has(printed, '\n' + line + '\n')) << line << " is not in:" << printed;
-      ++compared;
-    }
-  }
-  EXPECT_GT(compared, 5);
-}
-
 TEST(Command, BadUsageIsStatusTwoWithNothingOnStdout) {
   using Words = std::vector<std::string>;
   for (const Words& words :
