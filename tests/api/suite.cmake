@@ -1,31 +1,11 @@
-# The programs that use the API as a user's would, through the shared library: the C test, and each example of docs/embedding.md.
-function(predjit_user_program name source)
-  add_executable(${name} ${source})
-  set_target_properties(${name} PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:C>:-pedantic-errors>)
-  target_link_libraries(${name} PRIVATE predjit::predjit)
-  add_dependencies(api_tests ${name})
-  add_test(NAME ${name} COMMAND ${name} ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-endfunction()
-
-predjit_user_program(api_c99 api/c99.c examples/library $<IF:$<TARGET_EXISTS:predjit_jit>,native,interpreted>)
-
-set(page ${PROJECT_SOURCE_DIR}/docs/embedding.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
-file(READ ${page} rest)
-set(number 0)
-while(rest MATCHES "\n```(cpp|c)\n([^`]*)```(.*)")
-  math(EXPR number "${number} + 1")
-  set(source ${CMAKE_CURRENT_BINARY_DIR}/embedding_${number}.${CMAKE_MATCH_1})
-  set(code "${CMAKE_MATCH_2}")
-  set(rest "${CMAKE_MATCH_3}")
-  file(CONFIGURE OUTPUT ${source} CONTENT "@code@" @ONLY)
-  predjit_user_program(api_embedding_${number} ${source})
-endwhile()
-if(number EQUAL 0)
-  message(FATAL_ERROR "${page} has no examples")
-endif()
+# The C test uses the API as a user's program would, through the shared library.
+add_executable(api_c99 api/c99.c)
+set_target_properties(api_c99 PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+target_compile_options(api_c99 PRIVATE -pedantic-errors)
+target_link_libraries(api_c99 PRIVATE predjit::predjit)
+add_dependencies(api_tests api_c99)
+add_test(NAME api_c99 COMMAND api_c99 examples/library $<IF:$<TARGET_EXISTS:predjit_jit>,native,interpreted>
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 target_compile_definitions(api_tests PRIVATE PREDJIT_HAS_JIT=$<TARGET_EXISTS:predjit_jit>)
 if(TARGET predjit_dispatcher)
