@@ -7,6 +7,13 @@
 namespace predjit {
 namespace {
 
+// Messages quote names from the input, which may be of any length.
+std::string abridged(std::string text) {
+  constexpr size_t kHead = 2000, kTail = 200;
+  if (text.size() <= 2 * kHead) return text;
+  return cat(std::string_view(text).substr(0, kHead), " ... ", std::string_view(text).substr(text.size() - kTail));
+}
+
 // The source line with a caret under the column. A long line is cut to the part around the caret.
 std::string excerpt(const Place& place) {
   constexpr size_t kWidth = 120;
@@ -26,7 +33,7 @@ std::string excerpt(const Place& place) {
 }  // namespace
 
 Error::Error(std::string code, std::string message, std::string help, Place place)
-    : code_(std::move(code)), message_(std::move(message)), help_(std::move(help)), place_(std::move(place)) {
+    : code_(std::move(code)), message_(abridged(std::move(message))), help_(std::move(help)), place_(std::move(place)) {
   if (!place_.file.empty()) {
     rendered_ = printable(place_.file);
     if (place_.line != 0) rendered_ += cat(':', place_.line);

@@ -132,13 +132,19 @@ Expr choose(Expr condition, Expr ifTrue, Expr ifFalse) {
 Expr isOneOf(Expr a, const std::vector<Expr>& literals) {
   uint64_t mask = 0;
   Expr others = false;
+  ir::Pool* pool = nullptr;
+  ir::Operands tests;  // Joined at once, as a chain of || would copy them all at each step.
   for (const Expr& literal : literals) {
     if (a.type() == Type::U64 && literal.pool() == nullptr && ir::isInteger(literal.type()) && literal.bits() < 64) {
       mask |= uint64_t{1} << literal.bits();
+    } else if (const Expr test = a == literal; test.pool() == nullptr) {
+      others = others || test;
     } else {
-      others = others || a == literal;
+      if (pool == nullptr) pool = test.pool();
+      tests.push_back(test.in(*pool));
     }
   }
+  if (pool != nullptr) others = others || Expr(*pool, pool->junction(Op::Or, ir::spanOf(tests)));
   return mask == 0 ? others : of(Op::In, a, mask) || others;
 }
 

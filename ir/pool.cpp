@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
 
+#include "ir/footprint.hpp"
 #include "ir/limits.hpp"
 
 namespace predjit::ir {
@@ -40,6 +41,11 @@ void Pool::grow() {
   nodes_.store(arrays_.back().get(), std::memory_order_release);
 }
 
+void Pool::makeRoom(uint64_t bytes) {
+  limits::check(extraBytes_ + bytes, limits::kPoolFootprint, "bytes of memory for expressions");
+  extraBytes_ += bytes;
+}
+
 ExprId Pool::intern(Op op, Type type, Bits payload, std::span<const ExprId> operands) {
   if (size_ == capacity_) grow();
   ExprNode* nodes = arrays_.back().get();
@@ -65,6 +71,7 @@ ExprId Pool::intern(Op op, Type type, Bits payload, std::span<const ExprId> oper
 
   ExprId* stored = nullptr;
   if (!operands.empty()) {
+    makeRoom(operands.size_bytes());
     stored = static_cast<ExprId*>(operands_.allocate(operands.size_bytes(), alignof(ExprId)));
     std::ranges::copy(operands, stored);
   }
@@ -91,7 +98,12 @@ ExprId Pool::field(std::string_view name) {
 
 ExprId Pool::named(const Tree& label, ExprId body) {
   const std::string key = cat(label.type(), ' ', label.index().text(), ' ', label.value().text());
-  const Tree* stored = &labels_.try_emplace(key, label).first->second;
+  auto found = labels_.find(key);
+  if (found == labels_.end()) {
+    makeRoom(sizeof *found + key.size() + footprintOf(label.index()) + footprintOf(label.value()));
+    found = labels_.emplace(key, label).first;
+  }
+  const Tree* stored = &found->second;
   return intern(Op::Named, (*this)[body].type, std::bit_cast<Bits>(stored), {&body, 1});
 }
 

@@ -28,6 +28,8 @@ class Pool {
   [[nodiscard]] const ExprNode& operator[](ExprId id) const { return nodes()[indexOf(id)]; }
   /// Only for the thread that adds nodes.
   [[nodiscard]] uint32_t size() const { return size_; }
+  /// Roughly its bytes of memory, where a node also stands in the older arrays. Only for the same thread.
+  [[nodiscard]] uint64_t footprint() const { return uint64_t{size_} * 3 * sizeof(ExprNode) + extraBytes_; }
 
   ExprId constant(Type type, Bits bits);
   ExprId load(Location location);
@@ -53,6 +55,7 @@ class Pool {
  private:
   ExprId intern(Op op, Type type, Bits payload, std::span<const ExprId> operands);
   void grow();
+  void makeRoom(uint64_t bytes);
 
   std::shared_ptr<const Schema> subject_, context_;
   // Growing copies the nodes and keeps the old array, which a reader on another thread may still be using.
@@ -62,6 +65,7 @@ class Pool {
   std::vector<uint32_t> slots_;  // Open addressing: id + 1, or 0 if free.
   std::pmr::monotonic_buffer_resource operands_;
   std::unordered_map<std::string, Tree> labels_;
+  uint64_t extraBytes_ = 0;  // Of the operands and the labels.
 };
 
 /// The type of `op` over operands of these types. Throws an Error if they do not suit it. Not for Const, Load or Cast.

@@ -27,11 +27,17 @@ std::string cat(const Parts&... parts) {
   return out;
 }
 
-/// `text` as a JSON string.
+/// `text` in quotes, with JSON's escapes. It keeps every byte, so JSON needs `validUtf8` first.
 std::string quoted(std::string_view text);
 
-/// `text` with its control characters spelled out, so that it cannot steer a terminal.
+/// `text` with U+FFFD for each byte that is not part of a character in UTF-8.
+std::string validUtf8(std::string_view text);
+
+/// `text` with its control characters and such bytes spelled out, so that it cannot steer or garble a terminal.
 std::string printable(std::string_view text);
+
+/// The line that `text` starts with, for a Place. Nothing if it is too long to be worth copying.
+std::string firstLine(std::string_view text);
 
 /// "did you mean 'x'?" for the nearest of `names`, or nothing if none is near.
 std::string didYouMean(std::string_view wrong, const std::vector<std::string_view>& names);

@@ -100,7 +100,9 @@ long double Value::number() const {
 }
 
 void Value::write(std::string& out, bool json) const {
-  const auto string = [&](const std::string& text) { out += !json && isPlainName(text) ? text : quoted(text); };
+  const auto string = [&](const std::string& text) {
+    out += json ? quoted(validUtf8(text)) : isPlainName(text) ? text : quoted(text);
+  };
   const char* const comma = json ? "," : ", ";
   const char* separator = "";
   switch (kind_) {

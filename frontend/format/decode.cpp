@@ -32,6 +32,8 @@ class Decoder : public msgpack::null_visitor {
     Value::Map map;
     map.reserve((values_.size() - starts_.back()) / 2);
     for (size_t i = starts_.back(); i < values_.size(); i += 2) {
+      // The text of keys within keys would double at each level.
+      if (values_[i].isList() || values_[i].isMap()) throw Error("bad-value", "a key cannot be a list or a map");
       map.emplace_back(values_[i].isString() ? values_[i].asString() : values_[i].text(), std::move(values_[i + 1]));
     }
     return close(std::move(map));
@@ -64,6 +66,7 @@ class Decoder : public msgpack::null_visitor {
 }  // namespace
 
 Value decode(std::string_view bytes) {
+  limits::check(bytes.size(), limits::kValueBytes, "bytes in one value");
   Decoder decoder;
   if (!msgpack::parse(bytes.data(), bytes.size(), decoder)) throw Error("bad-syntax", "not valid msgpack");
   return decoder.result();

@@ -17,12 +17,13 @@ std::string inflated(const std::string& packed) {
   stream.avail_in = packed.size();
   std::string out;
   for (int status = Z_OK; status != Z_STREAM_END;) {
-    constexpr size_t kStep = 1 << 16;
-    out.resize(stream.total_out + kStep);
+    // It stops at the limit, as a step past it would double the buffer.
+    const size_t step = std::min<size_t>(1 << 16, limits::kMemoryFileBytes - stream.total_out);
+    if (step == 0) limits::check(stream.total_out + 1, limits::kMemoryFileBytes, "bytes in an inflated file");
+    out.resize(stream.total_out + step);
     stream.next_out = reinterpret_cast<Bytef*>(&out[stream.total_out]);
-    stream.avail_out = kStep;
+    stream.avail_out = step;
     status = inflate(&stream, Z_NO_FLUSH);
-    limits::check(stream.total_out, limits::kMemoryFileBytes - kStep, "bytes in an inflated file");
     if (status != Z_OK && status != Z_STREAM_END) {
       throw Error("bad-compression",
                   cat("not a whole zlib stream: ", stream.msg != nullptr ? stream.msg : "it ends early"));
@@ -71,7 +72,7 @@ Document::Document(std::unique_ptr<File> file) : name_(file->path()), stamp_(fil
 Document::Document(std::string name, Syntax syntax, std::string contents) : name_(std::move(name)), syntax_(syntax) {
   (syntax == Syntax::Msgpack ? bytes_ : text_) = std::move(contents);
   try {
-    if (syntax != Syntax::Msgpack) bytes_ = toMsgpack(syntax, text_);
+    if (!text_.empty()) bytes_ = toMsgpack(syntax, text_);
   } catch (const Error& error) {
     Place place = error.place();
     place.file = name_;
@@ -87,10 +88,17 @@ Document Document::open(const std::string& path) try {
                         : name.ends_with(".json") ? Syntax::Json
                                                   : Syntax::Yaml;
 
-  auto file = std::make_unique<File>(path);
-  limits::check(file->stamp().size, limits::kFileBytes, "bytes in a file");
-  if (syntax == Syntax::Msgpack && !compressed) return Document(std::move(file));
-  Document document(path, syntax, compressed ? inflated(file->readAll()) : file->readAll());
+  // A child is opened in the middle of a query, which must not hang on a pipe that stands in its place.
+  auto file = std::make_unique<File>(path, File::Pipe::NoWait);
+  if (syntax == Syntax::Msgpack && !compressed && file->isPlain()) {
+    limits::check(file->stamp().size, limits::kFileBytes, "bytes in a file");
+    return Document(std::move(file));
+  }
+  std::string contents = file->readAll(compressed ? limits::kMemoryFileBytes : limits::kTextFileBytes);
+  if (contents.empty() && !file->isPlain())
+    throw Error("unreadable-file", "it is a pipe or a device, with nothing to read");
+  if (compressed && !contents.empty()) contents = inflated(contents);
+  Document document(path, syntax, std::move(contents));
   document.stamp_ = file->stamp();
   return document;
 } catch (const Error& error) {
@@ -98,7 +106,9 @@ Document Document::open(const std::string& path) try {
 }
 
 Place Document::placeOf(uint64_t offset) const {
-  Place place = syntax_ == Syntax::Msgpack ? Place{.byte = offset} : placeInText(syntax_, text_, offset);
+  Place place = size() == 0                  ? Place{}
+                : syntax_ == Syntax::Msgpack ? Place{.byte = offset}
+                                             : placeInText(syntax_, text_, offset);
   place.file = name_;
   place.path = pathTo(*this, offset);
   return place;

@@ -6,8 +6,6 @@
 
 #include <system_error>
 
-#include "ir/limits.hpp"
-
 namespace predjit::frontend {
 namespace {
 
@@ -23,33 +21,42 @@ std::optional<FileStamp> stampOf(const std::string& path) {
   return ::stat(path.c_str(), &status) == 0 ? std::optional(stampFrom(status)) : std::nullopt;
 }
 
-File::File(std::string path) : path_(std::move(path)), descriptor_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC)) {
+File::File(std::string path, Pipe pipe)
+    : path_(std::move(path)),
+      descriptor_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | (pipe == Pipe::NoWait ? O_NONBLOCK : 0))) {
+  if (descriptor_ < 0) fail(errno);
   struct stat status{};
-  if (descriptor_ < 0 || ::fstat(descriptor_, &status) != 0) fail();
+  if (::fstat(descriptor_, &status) != 0) {
+    const int cause = errno;
+    ::close(descriptor_);
+    fail(cause);
+  }
   stamp_ = stampFrom(status);
+  plain_ = S_ISREG(status.st_mode);
+  if (!plain_ && pipe == Pipe::NoWait) ::fcntl(descriptor_, F_SETFL, 0);  // A writer that is there may be slow.
 }
 
 File::~File() { ::close(descriptor_); }
 
-void File::fail() const {
-  throw Error("unreadable-file", "cannot read it: " + std::generic_category().message(errno), "", {.file = path_});
+void File::fail(int cause) const {
+  throw Error("unreadable-file", "cannot read it: " + std::generic_category().message(cause), "", {.file = path_});
 }
 
 size_t File::read(uint64_t offset, char* into, size_t size) const {
   const ssize_t got = TEMP_FAILURE_RETRY(::pread(descriptor_, into, size, static_cast<off_t>(offset)));
-  if (got < 0) fail();
+  if (got < 0) fail(errno);
   return got;
 }
 
-std::string File::readAll() const try {
+std::string File::readAll(uint64_t limit) const try {
+  if (!plain_) limit = std::min(limit, limits::kMemoryFileBytes);
   std::string all;
   for (size_t wanted = stamp_.size + 1;; wanted = 1 << 16) {
     const size_t have = all.size();
-    limits::check(std::max<uint64_t>(have, stamp_.size), limits::kMemoryFileBytes,
-                  "bytes in a file that is read whole");
+    limits::check(std::max<uint64_t>(have, stamp_.size), limit, "bytes in a file that is read whole");
     all.resize(have + wanted);
     const ssize_t got = TEMP_FAILURE_RETRY(::read(descriptor_, &all[have], wanted));
-    if (got < 0) fail();
+    if (got < 0) fail(errno);
     all.resize(have + got);
     if (got == 0 || (stamp_.size != 0 && all.size() == stamp_.size)) return all;
   }

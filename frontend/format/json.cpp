@@ -1,5 +1,4 @@
 // JSON, through nlohmann-json's event parser.
-#include <algorithm>
 #include <boost/iterator/iterator_adaptor.hpp>
 #include <nlohmann/json.hpp>
 
@@ -8,14 +7,22 @@
 namespace predjit::frontend {
 namespace {
 
+struct Progress {
+  const char *start, *last;
+  Packer& out;
+};
+
 // The parser's events carry no position, so its input tells how far it has got.
 class Tracked : public boost::iterator_adaptor<Tracked, const char*> {
  public:
-  Tracked(const char* at, const char** last) : iterator_adaptor(at), last_(last) {}
-  void increment() { *last_ = base_reference()++; }
+  Tracked(const char* at, Progress& progress) : iterator_adaptor(at), progress_(&progress) {}
+  void increment() {
+    progress_->last = base_reference()++;
+    if (const size_t read = base() - progress_->start; read % (1 << 16) == 0) progress_->out.checkProgress(read);
+  }
 
  private:
-  const char** last_;
+  Progress* progress_;
 };
 
 class JsonPacker final : public nlohmann::json::json_sax_t {
@@ -26,7 +33,7 @@ class JsonPacker final : public nlohmann::json::json_sax_t {
   bool boolean(bool value) override { return done(value ? out_.next().pack_true() : out_.next().pack_false()); }
   bool number_integer(int64_t value) override { return done(out_.next().pack_int64(value)); }
   bool number_unsigned(uint64_t value) override { return done(out_.next().pack_uint64(value)); }
-  bool number_float(double value, const std::string& /*text*/) override { return done(out_.next().pack_double(value)); }
+  bool number_float(double value, const std::string& /*text*/) override { return out_.real(value), true; }
   bool string(std::string& value) override { return out_.string(value), true; }
   bool key(std::string& value) override { return string(value); }
   bool binary(binary_t& /*value*/) override { return false; }
@@ -51,14 +58,12 @@ class JsonPacker final : public nlohmann::json::json_sax_t {
 }  // namespace
 
 void packJson(std::string_view text, Packer& out, Place& place) {
-  const char* last = text.data();
+  Progress progress{text.begin(), text.begin(), out};
   try {
     JsonPacker packer(out);
-    nlohmann::json::sax_parse(Tracked(text.data(), &last), Tracked(text.data() + text.size(), &last), &packer);
+    nlohmann::json::sax_parse(Tracked(text.begin(), progress), Tracked(text.end(), progress), &packer);
   } catch (...) {
-    const std::string_view before(text.data(), last);
-    place.line = std::ranges::count(before, '\n') + 1;
-    place.column = before.size() - before.rfind('\n');
+    moveAfter({text.begin(), progress.last}, place);
     throw;
   }
 }

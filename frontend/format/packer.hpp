@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <utility>
 #include "ir/limits.hpp"
 
 namespace predjit::frontend {
@@ -23,6 +24,12 @@ class Packer {
   }
 
   void string(std::string_view text) { next().pack_str(text.size()).pack_str_body(text.data(), text.size()); }
+
+  /// msgpack-cxx writes a whole number as an integer, which readers rely on. But it takes 2^64 for one that fits.
+  void real(double value) {
+    msgpack::packer<Packer> packer = next();
+    value == 0x1p64 ? write("\xcb\x43\xf0\0\0\0\0\0\0", 9) : void(packer.pack_double(value));
+  }
 
   void open(bool isMap) {
     limits::check(open_.size() + 1, limits::kNesting, "levels of nesting");
@@ -43,6 +50,13 @@ class Packer {
     bytes_.append(data, size);
   }
 
+  /// A parser gathers a whole scalar before it hands it over. This, called now and then with the bytes that it has
+  /// read, throws once it has gone too far without one.
+  void checkProgress(uint64_t read) {
+    if (std::exchange(lastSize_, bytes_.size()) != bytes_.size()) lastRead_ = read;
+    limits::check(read - lastRead_, limits::kValueBytes, "bytes in one value");
+  }
+
   std::string& bytes() { return bytes_; }
 
  private:
@@ -52,11 +66,15 @@ class Packer {
     bool isMap;
   };
   uint64_t stopAt_;
+  uint64_t lastSize_ = 0, lastRead_ = 0;
   std::string bytes_;
   std::vector<Open> open_;
 };
 
-/// Each keeps `place` at the line and column that it is reading.
+/// Sets the line and column of `place` to those of the byte after `before`, which is the start of a text.
+void moveAfter(std::string_view before, Place& place);
+
+/// If one throws, `place` has the line and column that it was reading.
 void packYaml(std::string_view text, Packer& out, Place& place);
 void packJson(std::string_view text, Packer& out, Place& place);
 

@@ -47,7 +47,7 @@ constexpr std::array<uint8_t, 256> kHeaderSizes = [] {
   return {Kind::Opaque, size, number + (tag >= 0xc7 ? 1 : 0)};  // An extension has a type byte.
 }
 
-// Passes over `pending` values, and stops early at a token that runs past `end`.
+// Passes over `pending` values, and stops early at a token that runs past `end` or a container that is too long.
 const uint8_t* Reader::scan(const uint8_t* at, const uint8_t* end, uint64_t& pending) {
   uint64_t values = pending;
   for (; values > 0 && at < end && kHeaderSizes[*at] <= end - at; --values) {
@@ -55,7 +55,10 @@ const uint8_t* Reader::scan(const uint8_t* at, const uint8_t* end, uint64_t& pen
     const uint64_t size =
         header.size + (header.kind == Kind::String || header.kind == Kind::Opaque ? header.number : 0);
     if (size > static_cast<uint64_t>(end - at)) break;
-    if (header.kind >= Kind::List) values += header.number * (header.kind == Kind::Map ? 2 : 1);
+    if (header.kind >= Kind::List) {
+      if (header.number > limits::kTableRows) break;
+      values += header.number * (header.kind == Kind::Map ? 2 : 1);
+    }
     at += size;
   }
   pending = values;
@@ -104,6 +107,12 @@ void Reader::require(size_t size) {
               "it may have been cut short while being copied");
 }
 
+void Reader::checkLength(const Header& header) {
+  if (header.kind < Kind::List || header.number <= limits::kTableRows) return;
+  if (header.number > document_.size()) require(SIZE_MAX);
+  limits::check(header.number, limits::kTableRows, "entries in a list or map");
+}
+
 Reader::Header Reader::peek() {
   blame(offset());
   need(1);
@@ -112,6 +121,15 @@ Reader::Header Reader::peek() {
 }
 
 bool Reader::atMap() { return peek().kind == Kind::Map; }
+bool Reader::atList() { return peek().kind == Kind::List; }
+
+bool Reader::atNamedValues() {
+  const uint64_t start = offset();
+  const bool named = atMap() && (beginMap() == 0 || peek().kind == Kind::String);
+  seek(start);
+  blame(start);
+  return named;
+}
 
 uint64_t Reader::header(Kind kind, std::string_view wanted) {
   const Header next = peek();
@@ -119,6 +137,9 @@ uint64_t Reader::header(Kind kind, std::string_view wanted) {
     const std::string found = next.kind == Kind::Map ? "a map" : next.kind == Kind::List ? "a list" : value().text();
     throw Error("bad-value", cat("expected ", wanted, ", found ", found.substr(0, 60)));
   }
+  checkLength(next);
+  if (kind == Kind::String && next.number <= document_.size())
+    limits::check(next.number, limits::kValueBytes, "bytes in one value");
   at_ += next.size;
   return next.number;
 }
@@ -140,13 +161,17 @@ double Reader::number() {
 std::string_view Reader::raw() {
   blame(offset());
   size_t size = 0;
-  for (uint64_t pending = 1; size = scan(at_ + size, end_, pending) - at_, pending > 0;) require(left() + 1);
+  for (uint64_t pending = 1; size = scan(at_ + size, end_, pending) - at_, pending > 0;) {
+    if (size < left() && kHeaderSizes[at_[size]] <= left() - size) checkLength(headerAt(at_ + size));
+    require(left() + 1);
+  }
   return {reinterpret_cast<const char*>(std::exchange(at_, at_ + size)), size};
 }
 
 void Reader::skip() {
   for (uint64_t pending = 1; at_ = scan(at_, end_, pending), pending > 0;) {
     const Header next = peek();
+    checkLength(next);
     if (next.kind != Kind::String && next.kind != Kind::Opaque) continue;
     const uint64_t end = offset() + next.size + next.number;
     if (end > document_.size()) require(SIZE_MAX);

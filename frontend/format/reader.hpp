@@ -13,7 +13,7 @@
 
 namespace predjit::frontend {
 
-/// The value in `bytes`, which are msgpack. A key that is not a string becomes its text.
+/// The value in `bytes`, which are msgpack. A key that is another scalar than a string becomes its text.
 Value decode(std::string_view bytes);
 
 /// A view that it returns is valid until the next call. It throws Errors without a place: see `located`.
@@ -26,6 +26,9 @@ class Reader {
   void seek(uint64_t offset);
 
   bool atMap();
+  bool atList();
+  /// Whether a map comes whose first key, if it has one, is a string. A foreign file may start as a map does.
+  bool atNamedValues();
   /// Each steps into a container, and returns how many entries follow.
   uint32_t beginMap() { return startsWith(0x80, 0x0f) ? *at_++ & 0x0f : header(Kind::Map, "a map"); }
   uint32_t beginList() { return startsWith(0x90, 0x0f) ? *at_++ & 0x0f : header(Kind::List, "a list"); }
@@ -104,6 +107,7 @@ class Reader {
   void require(size_t size);
   void refill(size_t size);
   Header peek();
+  void checkLength(const Header& header);
   uint64_t header(Kind kind, std::string_view wanted);
   int64_t wideInteger();
 

@@ -1,5 +1,6 @@
 #include "frontend/format/transcode.hpp"
 
+#include <algorithm>
 #include "frontend/format/packer.hpp"
 
 namespace predjit::frontend {
@@ -14,7 +15,7 @@ Place withSourceLine(Place place, std::string_view text) {
     const size_t end = text.find('\n');
     text.remove_prefix(end == std::string_view::npos ? text.size() : end + 1);
   }
-  place.sourceLine = text.substr(0, text.find_first_of("\r\n"));
+  place.sourceLine = firstLine(text);
   return place;
 }
 
@@ -24,7 +25,7 @@ void pack(const Value& value, Packer& out) {
     case Value::Kind::Bool: value.asBool() ? out.next().pack_true() : out.next().pack_false(); break;
     case Value::Kind::Negative: out.next().pack_int64(value.asInt()); break;
     case Value::Kind::Unsigned: out.next().pack_uint64(value.asUnsigned()); break;
-    case Value::Kind::Float: out.next().pack_double(value.asDouble()); break;
+    case Value::Kind::Float: out.real(value.asDouble()); break;
     case Value::Kind::String: out.string(value.asString()); break;
     case Value::Kind::List:
       out.next().pack_array(value.asList().size());
@@ -41,6 +42,11 @@ void pack(const Value& value, Packer& out) {
 }
 
 }  // namespace
+
+void moveAfter(std::string_view before, Place& place) {
+  place.line = std::ranges::count(before, '\n') + 1;
+  place.column = before.size() - before.rfind('\n');
+}
 
 std::string toMsgpack(Syntax syntax, std::string_view text) {
   Packer out;

@@ -1,12 +1,10 @@
 // YAML, through libyaml's event parser.
-#include <yaml.h>
-
 #include <charconv>
 #include <cmath>
-#include <memory>
 #include <unordered_map>
 
 #include "frontend/format/packer.hpp"
+#include "frontend/format/yaml_parser.hpp"
 
 namespace predjit::frontend {
 namespace {
@@ -29,7 +27,7 @@ void packPlain(std::string_view text, Packer& out) {
   } else if (parses(digits, integer)) {
     out.next().pack_int64(integer);
   } else if (digits.find_first_not_of("0123456789+-.eE") == std::string_view::npos && parses(digits, real)) {
-    out.next().pack_double(real);
+    out.real(real);
   } else if (is("true", "True", "TRUE")) {
     out.next().pack_true();
   } else if (is("false", "False", "FALSE")) {
@@ -37,7 +35,7 @@ void packPlain(std::string_view text, Packer& out) {
   } else if (is("", "~", "null", "Null", "NULL")) {
     out.next().pack_nil();
   } else if (is(".inf", "-.inf", ".nan")) {
-    out.next().pack_double(text == ".nan" ? NAN : text == ".inf" ? INFINITY : -INFINITY);
+    out.real(text == ".nan" ? NAN : text == ".inf" ? INFINITY : -INFINITY);
   } else {
     out.string(text);
   }
@@ -52,12 +50,12 @@ class YamlPacker {
       case YAML_SCALAR_EVENT: {
         const auto& scalar = event.data.scalar;
         const std::string_view text(reinterpret_cast<const char*>(scalar.value), scalar.length);
-        begin(scalar.anchor);
+        begin(anchorOf(event));
         scalar.plain_implicit != 0 ? packPlain(text, out_) : out_.string(text);
         return end();
       }
-      case YAML_SEQUENCE_START_EVENT: begin(event.data.sequence_start.anchor); return out_.open(false);
-      case YAML_MAPPING_START_EVENT: begin(event.data.mapping_start.anchor); return out_.open(true);
+      case YAML_SEQUENCE_START_EVENT: begin(anchorOf(event)); return out_.open(false);
+      case YAML_MAPPING_START_EVENT: begin(anchorOf(event)); return out_.open(true);
       case YAML_SEQUENCE_END_EVENT:
       case YAML_MAPPING_END_EVENT: out_.close(); return end();
       case YAML_ALIAS_EVENT: return expand(reinterpret_cast<const char*>(event.data.alias.anchor));
@@ -69,13 +67,14 @@ class YamlPacker {
   }
 
  private:
-  void begin(const yaml_char_t* anchor) {
-    open_.emplace_back(anchor != nullptr ? reinterpret_cast<const char*>(anchor) : "", out_.bytes().size());
-  }
+  void begin(const char* anchor) { open_.emplace_back(anchor != nullptr ? anchor : "", out_.bytes().size()); }
 
   void end() {
     const auto& [anchor, start] = open_.back();
-    if (!anchor.empty()) anchors_[anchor] = {start, out_.bytes().size() - start};
+    if (!anchor.empty()) {
+      limits::check(anchors_.size() + 1, limits::kFileItems, "YAML anchors");
+      anchors_[anchor] = {start, out_.bytes().size() - start};
+    }
     open_.pop_back();
   }
 
@@ -97,23 +96,9 @@ class YamlPacker {
 }  // namespace
 
 void packYaml(std::string_view text, Packer& out, Place& place) {
-  yaml_parser_t parser;
-  if (yaml_parser_initialize(&parser) == 0) throw std::bad_alloc();
-  const std::unique_ptr<yaml_parser_t, void (*)(yaml_parser_t*)> parserOwner(&parser, yaml_parser_delete);
-  yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char*>(text.data()), text.size());
-
+  YamlParser parser(text, [&](uint64_t read) { out.checkProgress(read); });
   YamlPacker packer(out);
-  for (yaml_event_t event;;) {
-    const bool parsed = yaml_parser_parse(&parser, &event) != 0;
-    const yaml_mark_t& mark = parsed ? event.start_mark : parser.problem_mark;
-    place.line = mark.line + 1;
-    place.column = mark.column + 1;
-    if (!parsed)
-      throw Error("bad-syntax", cat("not valid YAML: ", parser.problem != nullptr ? parser.problem : "out of memory"));
-    const std::unique_ptr<yaml_event_t, void (*)(yaml_event_t*)> eventOwner(&event, yaml_event_delete);
-    if (event.type == YAML_STREAM_END_EVENT) return;
-    packer.take(event);
-  }
+  parser.forEachEvent(place, [&](const yaml_event_t& event) { packer.take(event); });
 }
 
 }  // namespace predjit::frontend

@@ -153,7 +153,7 @@ void Evidence::add(const Value& value) {
 bool Evidence::addFile(const Document& document) {
   Reader reader(document);
   return reader.located([&] {
-    if (!reader.atMap()) return false;  // Loading it will say what is wrong.
+    if (!reader.atNamedValues()) return false;  // Loading it will say what is wrong.
     if (takeFirstRecord(reader, [&] { add(reader.value()); })) return true;
     reader.seek(0);
     if (reader.findKey("library")) addFirstPath(reader, *this);

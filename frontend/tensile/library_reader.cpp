@@ -4,6 +4,7 @@
 
 #include "frontend/tensile/node_reader.hpp"
 #include "frontend/tensile/record_index.hpp"
+#include "ir/limits.hpp"
 #include "ir/strings.hpp"
 
 namespace predjit::frontend {
@@ -11,7 +12,9 @@ namespace {
 
 std::vector<SolutionRecord> readSolutions(Reader& reader, Lowering& lowering, const ReadOptions& options) {
   std::vector<SolutionRecord> solutions;
-  reader.elements([&] { solutions.push_back(readSolution(reader, lowering)); });
+  const uint32_t count = reader.beginList();
+  limits::check(count, limits::kFileItems, "solutions in a file");
+  while (solutions.size() < count) solutions.push_back(readSolution(reader, lowering));
   std::ranges::sort(solutions, {},
                     [](const SolutionRecord& solution) { return std::pair(solution.index, ~solution.offset); });
   const auto repeats = [&](const SolutionRecord& kept, const SolutionRecord& dropped) {
@@ -42,6 +45,8 @@ std::vector<SolutionRecord> readIndexed(Reader& reader, Lowering& lowering, cons
       if (solution.index != slice.index) throw Error("bad-value", cat("it has the index ", solution.index));
       solutions.push_back(solution);
     } catch (const Error& error) {
+      // Each broken record becomes a child. If there are too many for that, it is the file that is broken.
+      if (file.brokenRecords.size() == limits::kFileChildren) throw;
       const Error fault(error.code(), cat("the record of solution ", slice.index, ": ", error.message()), error.help(),
                         {.file = reader.document().name(), .byte = slice.offset});
       const auto kept = file.brokenRecords.emplace(nameOfBroken(reader.document(), slice.index), fault).first;
@@ -79,7 +84,8 @@ LibraryFile read(Reader& reader, Lowering& lowering, const ReadOptions& options)
   const auto notALibrary = [](std::string_view why) {
     return Error("not-a-library", cat("this is not a Tensile library: ", why));
   };
-  if (!reader.atMap()) throw notALibrary("it does not start with a map");
+  if (!reader.atNamedValues()) throw notALibrary("it does not start with a map of named values");
+  lowering.beginFile();
 
   LibraryFile file{{lowering.pool()}, {}};
   std::optional<std::vector<SolutionRecord>> solutions;

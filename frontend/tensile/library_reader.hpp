@@ -6,6 +6,9 @@
 
 namespace predjit::frontend {
 
+/// The distances that a table may name. The latest release has them all.
+std::vector<std::string_view> distanceNames(Profile profile = Profile::Lite102);
+
 struct ReadOptions {
   /// If not empty, the distance that replaces every table's own.
   std::string distance{};

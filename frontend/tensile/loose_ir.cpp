@@ -4,6 +4,8 @@
 
 #include "frontend/tensile/evidence.hpp"
 #include "frontend/tensile/lowering.hpp"
+#include "ir/footprint.hpp"
+#include "ir/limits.hpp"
 #include "ir/strings.hpp"
 #include "ir/text/text.hpp"
 
@@ -54,7 +56,12 @@ using TakeTree = std::function<void(const Value&)>;
 // `forEachTree` puts a place on the errors of what it calls.
 LooseIr fromTrees(const std::function<void(const TakeTree&)>& forEachTree, const std::string& profile) {
   Evidence evidence;
-  forEachTree([&](const Value& tree) { evidence.add(tree); });
+  uint64_t count = 0, footprint = 0;
+  forEachTree([&](const Value& tree) {
+    limits::check(++count, limits::kFileItems, "trees in a file");
+    limits::check(footprint += footprintOf(tree), limits::kFileFootprint, "bytes of memory for a file's predicates");
+    evidence.add(tree);
+  });
   const Lowering lowering(profileOf(evidence, profile));
   LooseIr loose{{lowering.pool()}, lowering.terms().profile};
   forEachTree([&](const Value& tree) {
@@ -66,7 +73,10 @@ LooseIr fromTrees(const std::function<void(const TakeTree&)>& forEachTree, const
 
 std::optional<LooseIr> fromDocument(const Document& document, const std::string& profile) {
   Reader probe(document);
-  const bool isMap = probe.located([&] { return probe.atMap(); });
+  const bool isMap = probe.located([&] { return probe.atNamedValues(); });
+  if (!isMap && !probe.atList()) {
+    throw probe.locate(Error("not-a-library", "this is not a library, a predicate tree or a list of trees"));
+  }
   if (isMap && !probe.located([&] { return probe.findKey("type"); })) return std::nullopt;
   const auto forEachTree = [&](const TakeTree& take) {
     Reader reader(document);
@@ -81,7 +91,8 @@ std::optional<LooseIr> fromDocument(const Document& document, const std::string&
 std::optional<LooseIr> readLooseIr(const std::string& path, const std::string& profile) {
   if (path.ends_with(".dat") || path.ends_with(".zlib")) return fromDocument(Document::open(path), profile);
   const std::string name = path == "-" ? "<stdin>" : path;
-  std::string text = File(path == "-" ? "/dev/stdin" : path).readAll();
+  std::string text = File(path == "-" ? "/dev/stdin" : path).readAll(limits::kTextFileBytes);
+  if (significant(text).empty()) throw Error("empty-file", "the file is empty", "", {.file = name});
   if (path.ends_with(".pir") || isTextIr(text)) return fromText(text, name, profile);
   if (path.ends_with(".jsonl") || isJsonLines(text)) {
     return fromTrees([&](const TakeTree& take) { forEachJsonLine(name, text, take); }, profile);

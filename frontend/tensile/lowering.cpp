@@ -2,6 +2,8 @@
 
 #include "frontend/tensile/evidence.hpp"
 #include "frontend/tensile/workspace.hpp"
+#include "ir/footprint.hpp"
+#include "ir/limits.hpp"
 #include "ir/strings.hpp"
 
 namespace predjit::frontend {
@@ -56,6 +58,16 @@ Lowering::Lowering(Profile profile, bool inferred, std::shared_ptr<ir::Pool> poo
       terms_(*pool_, profile),
       inferred_(inferred) {}
 
+void Lowering::beginFile() {
+  poolBytesBefore_ = pool_->footprint();
+  keptBytes_ = 0;
+}
+
+void Lowering::checkFootprint(uint64_t keptBytes) {
+  limits::check((keptBytes_ += keptBytes) + pool_->footprint() - poolBytesBefore_, limits::kFileFootprint,
+                "bytes of memory for a file's predicates");
+}
+
 // Whoever inferred the profile then reads the file again, under the rules that all of it shows.
 void Lowering::refuseLater(const Value& fields, std::string_view key) const {
   if (!inferred_ || !isLite(terms_.profile)) return;
@@ -71,6 +83,7 @@ Lowering::Predicate Lowering::readPredicate(Reader& reader, Subjects subjects) {
   Leaves& leaves = subjects == kOnHardware ? hardwareLeaves_ : problemLeaves_;
   const auto lower = [&](const Value& tree) {
     const ir::ExprId expr = lowerTree(terms_, tree, subjects);
+    checkFootprint();
     refuseLater(tree);
     if (subjects == kOnHardware) noteArchitectures(tree);
     return Predicate{expr, *typeNames_.insert(tree.at("type").asString()).first};
@@ -98,23 +111,31 @@ void Lowering::noteArchitectures(const Value& tree) {
 }
 
 const Value& Lowering::readTask(Reader& reader) {
-  return tasks_.read(reader, [&](const Value& tree) { return refuseLater(tree, "taskPredicate"), tree; }).made;
+  const auto keep = [&](Value tree) {
+    checkFootprint(footprintOf(tree));
+    refuseLater(tree, "taskPredicate");
+    return tree;
+  };
+  return tasks_.read(reader, keep).made;
 }
 
 ir::ExprId Lowering::lowerTask(const Value& tree, const Kernel& kernel) {
   const auto found = byKernel_.find({&tree, kernel});
   if (found != byKernel_.end()) return found->second;
+  checkFootprint(sizeof kernel);
   return byKernel_.emplace(std::pair(&tree, kernel), lowerTree(terms_, tree, kOnTask, kernel)).first->second;
 }
 
 ir::ExprId Lowering::groupWorkspace(const Kernel& kernel) {
   const auto found = byKernel_.find({nullptr, kernel});
   if (found != byKernel_.end()) return found->second;
+  checkFootprint(sizeof kernel);
   return byKernel_.emplace(std::pair(nullptr, kernel), groupMemberWorkspace(terms_, kernel).in(*pool_)).first->second;
 }
 
 const Lowering::ProblemType& Lowering::readProblemType(Reader& reader) {
   const auto lower = [&](Value fields) {
+    checkFootprint(footprintOf(fields));
     refuseLater(fields);
     const ir::ExprId matches = pool_->named(Tree("ProblemType"), matchesType(terms_, fields).in(*pool_));
     const bool grouped = isLite(terms_.profile) && Kernel{.problemType = &fields}.typeNumber("groupedGemm") != 0;

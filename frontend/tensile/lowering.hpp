@@ -57,6 +57,9 @@ class Lowering {
   [[nodiscard]] const std::shared_ptr<ir::Pool>& pool() const { return pool_; }
   [[nodiscard]] const Terms& terms() const { return terms_; }
 
+  /// Each file has its own limit on what it may add, so that one cannot use up the room of the others.
+  void beginFile();
+
   struct Predicate {
     ir::ExprId expr = ir::kTrue;
     std::string_view rootType = "And";  ///< Some of upstream's rules look at a row's outermost predicate.
@@ -83,6 +86,7 @@ class Lowering {
  private:
   void refuseLater(const Value& fields, std::string_view key = {}) const;
   void noteArchitectures(const Value& tree);
+  void checkFootprint(uint64_t keptBytes = 0);
 
   struct Leaves {
     ByteCache<Predicate> cache;
@@ -99,6 +103,7 @@ class Lowering {
   std::set<std::string, std::less<>> typeNames_;
   std::set<std::string> architectures_;
   std::vector<ir::ExprId> operands_;
+  uint64_t poolBytesBefore_ = 0, keptBytes_ = 0;  // Of the file being read: the pool before it, and its cached values.
 };
 
 }  // namespace predjit::frontend

@@ -47,12 +47,12 @@ std::vector<double> modelOf(const Value& network) {
 
 std::vector<uint32_t> NodeReader::readMembers() {
   std::vector<uint32_t> members;
-  size_t count = 0;
-  reader_.elements([&] {
-    limits::check(++count, limits::kTableRows, "entries in a table");
-    if (const std::optional<uint32_t> member = findSolution(reader_.integer())) members.push_back(*member);
-  });
+  const uint32_t count = reader_.beginList();
   if (count == 0) throw Error("bad-value", "the table must name at least one solution");
+  limits::check(count, limits::kFileItems, "solutions in a model's table");
+  for (uint32_t i = 0; i < count; ++i) {
+    if (const std::optional<uint32_t> member = findSolution(reader_.integer())) members.push_back(*member);
+  }
   return members;
 }
 

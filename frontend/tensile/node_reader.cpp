@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include <climits>
 #include "ir/limits.hpp"
 
 namespace predjit::frontend {
@@ -11,6 +12,8 @@ using ir::Row;
 using ir::Target;
 
 namespace {
+
+size_t numbersIn(const ir::TableData& table) { return table.keys.size() + table.rows.size() + table.model.size(); }
 
 void addChips(const Value& predicate, std::vector<Expr>& chips) {
   const std::string& type = predicate.at("type").asString();
@@ -95,7 +98,16 @@ void NodeReader::require(bool present, std::string_view node, std::string_view k
   if (!present) throw Error("missing-key", cat("a ", node, " node needs the key '", key, "'"));
 }
 
+void NodeReader::checkRoomFor(const ir::TableData& table) const {
+  limits::check(tableNumbers_ + numbersIn(table), limits::kTableNumbers, "numbers in a file's tables");
+}
+
 Row NodeReader::add(ir::Node node) {
+  limits::check(module_.nodes.size() + 1, limits::kFileItems, "library nodes in a file");
+  if (node.table != nullptr) {
+    checkRoomFor(*node.table);
+    tableNumbers_ += numbersIn(*node.table);
+  }
   module_.nodes.push_back(std::move(node));
   return {ir::kTrue, {Target::Kind::Node, module_.root()}};
 }
@@ -136,11 +148,13 @@ Row NodeReader::readPlaceholder() {
   std::optional<std::string> name;
   reader_.entries([&](std::string_view key) { return key == "value" && (name = reader_.string(), true); });
   require(name.has_value(), "Placeholder", "value");
-  if (name->empty() || name->find('/') != std::string::npos || name->find('\0') != std::string::npos) {
+  if (name->empty() || name->size() > NAME_MAX || name->find('/') != std::string::npos ||
+      name->find('\0') != std::string::npos) {
     throw Error("bad-placeholder", cat("a Placeholder must name a file in the master's own folder, not '", *name, "'"));
   }
   const auto [child, isNew] = childIds_.try_emplace(*name, module_.children.size());
   if (isNew) module_.children.push_back(*name);
+  limits::check(module_.children.size(), limits::kFileChildren, "children of a file");
   return {ir::kTrue, {Target::Kind::Child, child->second}};
 }
 

@@ -55,6 +55,8 @@ class NodeReader {
   /// `child` as something to be reached on a condition of its parent's.
   ir::Target nested(const ir::Row& child);
   ir::Row add(ir::Node node);
+  /// Throws if the table, which may still be growing, and the earlier ones are too large together.
+  void checkRoomFor(const ir::TableData& table) const;
   static void require(bool present, std::string_view node, std::string_view key);
 
   [[nodiscard]] Expr expr(ir::ExprId id) const { return {pool_, id}; }
@@ -74,6 +76,7 @@ class NodeReader {
   std::vector<ir::ExprId> conditions_;  // For each solution, when a table may return it.
   std::unordered_map<std::string, uint32_t> childIds_;
   uint32_t depth_ = 0, candidateDepth_ = 0, predictions_ = 0;
+  uint64_t tableNumbers_ = 0;
 };
 
 }  // namespace predjit::frontend

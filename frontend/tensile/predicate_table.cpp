@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ir/footprint.hpp"
+#include "ir/limits.hpp"
 #include "ir/lower.hpp"
 #include "ir/strings.hpp"
 
@@ -76,6 +78,10 @@ ir::ExprId lowerTree(const Terms& terms, const Value& tree, Subjects subjects, c
     if (type == "AMDGPU" && (subjects & kOnHardware) != 0) return lowerTree(terms, node.at("value"), kOnHardware);
     const PredicateDef* row = findPredicate(type, terms.profile, subjects);
     if (row == nullptr) refuse(type, terms.profile, subjects);
+    for (const Value* operand : {node.find("index"), node.find("value")}) {
+      if (operand != nullptr)
+        limits::check(footprintOf(*operand), limits::kOperandFootprint, "bytes of memory for a predicate's operand");
+    }
     return ir::lowerLeaf(terms.pool(), node, [&](const Operands& in) { return row->lower(terms, {in, kernel}); });
   };
   return (subjects & kAnySubject) != 0 ? ir::lowerLogic(terms.pool(), tree, lowerNode) : lowerNode(tree);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/limits.hpp"
 #include "ir/strings.hpp"
 #include "predjit/error.hpp"
 
@@ -36,6 +37,7 @@ std::optional<std::vector<RecordSlice>> readRecordIndex(Reader& reader) {
     throw Error("bad-value",
                 cat("expected an index, an offset and a length for each solution, found ", numbers, " numbers"));
   }
+  limits::check(numbers / 3, limits::kFileItems, "solutions in a file");
   const auto upTo = [&](uint64_t most, std::string_view what) -> uint64_t {
     const int64_t number = reader.integer();
     if (number >= 0 && static_cast<uint64_t>(number) <= most) return number;

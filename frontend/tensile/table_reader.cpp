@@ -13,7 +13,7 @@ using ir::Search;
 
 namespace {
 
-Search searchFor(const std::string& distance, Profile profile) {
+std::vector<std::pair<std::string_view, Search>> distancesOf(Profile profile) {
   const bool lite = isLite(profile);
   std::vector<std::pair<std::string_view, Search>> searches = {
       {"Euclidean", Search::Euclidean},
@@ -25,12 +25,15 @@ Search searchFor(const std::string& distance, Profile profile) {
       {"Random", Search::Random}};
   if (profile >= Profile::Lite71)
     searches.insert(searches.end(), {{"Range", Search::Range}, {"MeshBased", Search::StepGrid}});
-  std::vector<std::string_view> names;
-  for (const auto& [name, search] : searches) {
+  return searches;
+}
+
+Search searchFor(const std::string& distance, Profile profile) {
+  for (const auto& [name, search] : distancesOf(profile)) {
     if (name == distance) return search;
-    names.push_back(name);
   }
-  throw Error("unknown-distance", cat("no distance is named '", distance, "'"), didYouMean(distance, names));
+  throw Error("unknown-distance", cat("no distance is named '", distance, "'"),
+              didYouMean(distance, distanceNames(profile)));
 }
 
 std::string readBinary(Reader& reader) {
@@ -58,6 +61,12 @@ void addGranularityModel(const SizeMapping& sizes, const Value* ideals, std::vec
 }
 
 }  // namespace
+
+std::vector<std::string_view> distanceNames(Profile profile) {
+  std::vector<std::string_view> names;
+  for (const auto& [name, search] : distancesOf(profile)) names.push_back(name);
+  return names;
+}
 
 // For a group, TensileLite gets a best solution out of a Single and out of nothing else.
 Row NodeReader::readCandidate() {
@@ -129,12 +138,14 @@ Row NodeReader::readMatching() {
   };
   const auto readTable = [&] {
     const uint32_t size = reader_.beginList();
-    limits::check(size, limits::kTableRows, "entries in a table");
     // The size is the file's claim, which its length bounds.
     const size_t expected = std::min<uint64_t>(size, reader_.document().size() / 16);
     table->rows.reserve(expected);
     table->keys.reserve(expected * std::min<size_t>(node.keys.size(), 4));
-    for (uint32_t i = 0; i < size; ++i) readEntry();
+    for (uint32_t i = 0; i < size; ++i) {
+      if (i % 1024 == 0) checkRoomFor(*table);
+      readEntry();
+    }
     table->speeds.shrink_to_fit();
   };
   // An entry is four keys and a solution's index, each an i32.
@@ -206,6 +217,7 @@ Row NodeReader::readDecisionTree() {
   auto table = std::make_shared<ir::TableData>();
   const auto readBranches = [&] {
     const Value branches = reader_.value();
+    checkRoomFor(*table);
     table->model.push_back(static_cast<double>(branches.asList().size()));
     for (const Value& branch : branches.asList()) {
       for (const char* key : {"featureIdx", "threshold", "nextIdxLTE", "nextIdxGT"})
@@ -252,6 +264,7 @@ Row NodeReader::readGranularity() {
     const SolutionRecord& solution = solutions_[member];
     rowOfIndex[solution.index] = node.rows.size();
     node.rows.push_back(solutionRow(member));
+    checkRoomFor(*table);
     records.located([&] {
       const Kernel kernel = readKernel(records, solution);
       records.seek(solution.offset);

@@ -39,8 +39,8 @@ std::optional<Command> commandIn(std::string_view line) {
     if (!rocblas && !dropSuffix(before, "hipblaslt")) continue;
     dropPrefix(after, ".exe");
     dropPrefix(after, "\"");
-    // Messages name the tools too.
-    std::string_view rest = after;
+    // Messages name the tools too. The start of a word shows a flag, and a line may be all one word.
+    std::string_view rest = std::string_view(std::ranges::find_if_not(after, isSpace), after.end()).substr(0, 8);
     if (const std::string_view first = nextWord(rest); !isFlag(first) && first != "\\") continue;
     return Command{rocblas ? Format::RocblasBench : Format::HipblasltBench, before, after};
   }

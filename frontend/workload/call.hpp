@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include <vector>
 #include "predjit/problem.hpp"
 
 namespace predjit::workload {
@@ -45,8 +46,11 @@ bool isSwitch(Key key);
 struct CallFlag {
   Key key;
   std::string_view name, valueName, help;  ///< A switch has no `valueName`.
+  std::string_view words{};                ///< What it usually takes, besides a type, between spaces.
 };
 std::span<const CallFlag> callFlags();
+/// The values worth offering to someone who is typing the flag. None for a number.
+std::vector<std::string> usualValues(const CallFlag& flag);
 
 /// An fp8 name gives the type without `_fnuz`, unless it says so.
 std::optional<DataType> typeNamed(std::string_view name);

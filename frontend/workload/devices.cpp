@@ -72,6 +72,8 @@ Device deviceNamed(std::string_view name) {
   throw Error("unknown-device", cat("no device is named '", name, "'"), help);
 }
 
+std::vector<std::string_view> deviceNames() { return models().names(); }
+
 std::vector<Device> knownDevices() {
   std::vector<Device> devices;
   for (const std::string_view name : models().names()) devices.push_back(deviceNamed(name));

@@ -13,6 +13,7 @@ namespace predjit::workload {
 std::optional<Device> findDevice(std::string_view name);
 /// Throws an Error that lists the names.
 Device deviceNamed(std::string_view name);
+std::vector<std::string_view> deviceNames();
 /// The device of each name, so that some come several times.
 std::vector<Device> knownDevices();
 

@@ -36,10 +36,12 @@ bool Lines::refill() {
   base_ += at_;
   end_ -= at_;
   lineFeed_ -= std::exchange(at_, 0);
+  lineEnd_ = 0;
   if (window_.size() < end_ + kChunk) window_.resize(end_ + kChunk);
   const ssize_t got = TEMP_FAILURE_RETRY(::read(descriptor_, &window_[end_], kChunk));
   if (got <= 0) descriptor_ = -1;
   if (got < 0) throw Error("unreadable-file", "cannot read it: " + std::generic_category().message(errno));
+  if (base_ + end_ + got == 0 && file_ && file_->isPlain()) throw Error("empty-file", "the file is empty");
   end_ += got;
   return got > 0;
 }
@@ -70,8 +72,8 @@ std::optional<std::string_view> Lines::next() {
   if (!std::exchange(sameLine_, false)) ++number_;
 
   // A lone carriage return ends a line too, but editors do not count it, and progress bars write many.
-  std::string_view line(&window_[at_], lineFeed_ - at_);
-  line = line.substr(0, line.find('\r'));
+  lineEnd_ = std::min(std::string_view(window_.data(), lineFeed_).find('\r', std::max(lineEnd_, at_)), lineFeed_);
+  std::string_view line(&window_[at_], lineEnd_ - at_);
   at_ += line.size() + 1;
   sameLine_ = at_ < lineFeed_;
   if (!sameLine_) at_ = std::min(lineFeed_ + 1, end_);

@@ -37,6 +37,7 @@ class Lines {
   std::string window_;
   size_t at_ = 0, end_ = 0;
   size_t lineFeed_ = 0;  // Nothing between `at_` and this is a line feed.
+  size_t lineEnd_ = 0;   // Nor a carriage return, up to this. So the rest of a line is not searched again.
   uint64_t base_ = 0;    // The file's offset of the window.
   uint64_t number_ = 0;
   bool sameLine_ = false;

@@ -93,9 +93,9 @@ constexpr CallFlag kFlags[] = {
     {Key::N, "-n", "SIZE", "The columns of C and D"},
     {Key::K, "-k", "SIZE", "The length of the sum"},
     {Key::Batch, "--batch", "COUNT", "The batch count"},
-    {Key::Transposes, "--trans", "NN|NT|TN|TT", "The transposes of A and B"},
-    {Key::TransA, "--trans-a", "N|T|C", "The transpose of A"},
-    {Key::TransB, "--trans-b", "N|T|C", "The transpose of B"},
+    {Key::Transposes, "--trans", "NN|NT|TN|TT", "The transposes of A and B", "NN NT TN TT"},
+    {Key::TransA, "--trans-a", "N|T|C", "The transpose of A", "N T C"},
+    {Key::TransB, "--trans-b", "N|T|C", "The transpose of B", "N T C"},
     {Key::Type, "--type", "TYPE", "The type of all four matrices, such as f16, bf16, f32, f64, f8 or i8"},
     {Key::InType, "--in-type", "TYPE", "The type of A and B"},
     {Key::OutType, "--out-type", "TYPE", "The type of C and D"},
@@ -103,7 +103,8 @@ constexpr CallFlag kFlags[] = {
     {Key::BType, "--b-type", "TYPE", "The type of B"},
     {Key::CType, "--c-type", "TYPE", "The type of C"},
     {Key::DType, "--d-type", "TYPE", "The type of D"},
-    {Key::ComputeType, "--compute-type", "TYPE", "Also xf32, f32_f16 or f32_bf16. By default at least 32 bits"},
+    {Key::ComputeType, "--compute-type", "TYPE", "Also xf32, f32_f16 or f32_bf16. By default at least 32 bits",
+     "f32_f16 f32_bf16"},
     {Key::Lda, "--lda", "SIZE", "The leading dimension of A. By default each matrix is packed"},
     {Key::Ldb, "--ldb", "SIZE", "The leading dimension of B"},
     {Key::Ldc, "--ldc", "SIZE", "The leading dimension of C"},
@@ -113,8 +114,10 @@ constexpr CallFlag kFlags[] = {
     {Key::Workspace, "--workspace", "BYTES", "Such as 0 or 32MiB. Logs do not record it"},
     {Key::Bias, "--bias", "", "Add a bias vector"},
     {Key::BiasType, "--bias-type", "TYPE", "By default the type of D"},
-    {Key::Activation, "--activation", "NAME", "none, relu, gelu, swish, clamp or sigmoid"},
-    {Key::Scale, "--scale", "MODE", "How A and B are scaled: none, scalar, vector or block"},
+    {Key::Activation, "--activation", "NAME", "none, relu, gelu, swish, clamp or sigmoid",
+     "none relu gelu swish clamp sigmoid"},
+    {Key::Scale, "--scale", "MODE", "How A and B are scaled: none, scalar, vector or block",
+     "none scalar vector block"},
 };
 
 // The first name of each is the bench tools'.
@@ -168,6 +171,18 @@ bool isSwitch(Key key) {
 }
 
 std::span<const CallFlag> callFlags() { return kFlags; }
+
+std::vector<std::string> usualValues(const CallFlag& flag) {
+  std::vector<std::string> values;
+  for (std::string_view name : types().names()) {
+    const DataType type = *types().find(name);
+    if (flag.valueName != "TYPE" || type == DataType::None || name != benchName(type)) continue;
+    dropSuffix(name, "_r");
+    if (type != DataType::XFloat32 || flag.key == Key::ComputeType) values.emplace_back(name);
+  }
+  for (std::string_view rest = flag.words; !rest.empty();) values.emplace_back(cut(rest, ' '));
+  return values;
+}
 
 std::optional<DataType> typeNamed(std::string_view name) {
   dropPrefix(name, "torch.");

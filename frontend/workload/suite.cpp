@@ -1,9 +1,9 @@
 // The bench tools' YAML suites. A test is a map; it stands for every combination of the elements of its lists, and
 // a map within it adds its keys to the test's.
-#include <yaml.h>
-
+#include <map>
 #include <set>
 
+#include "frontend/format/yaml_parser.hpp"
 #include "frontend/workload/formats.hpp"
 #include "frontend/workload/text.hpp"
 #include "ir/limits.hpp"
@@ -12,7 +12,8 @@ namespace predjit::workload {
 namespace {
 
 constexpr char kUndefined = '$';
-constexpr uint64_t kMostCombinations = 1U << 24;
+constexpr uint64_t kMostCombinations = 1U << 24, kMostTestValues = 4096;
+constexpr uint64_t kMostAnchors = 2048;  // libyaml finds one by a scan.
 
 // A suite may use aliases from files that it includes. Each becomes plain text, so that the rest can be read.
 void defuseAliases(std::string& text) {
@@ -25,6 +26,18 @@ void defuseAliases(std::string& text) {
     if (text[at] == '&') anchors.insert(name);
     if (text[at] == '*' && !anchors.contains(name)) text[at] = kUndefined;
   }
+}
+
+// libyaml's loader has no limits of its own.
+void checkSize(std::string_view text, Place& place) {
+  uint64_t depth = 0, values = 0, anchors = 0;
+  frontend::YamlParser(text).forEachEvent(place, [&](const yaml_event_t& event) {
+    if (event.type == YAML_SEQUENCE_END_EVENT || event.type == YAML_MAPPING_END_EVENT) return void(--depth);
+    if (event.type == YAML_SEQUENCE_START_EVENT || event.type == YAML_MAPPING_START_EVENT) ++depth;
+    limits::check(depth, limits::kNesting, "levels of nesting");
+    limits::check(++values, limits::kValueElements, "values in a suite");
+    if (frontend::anchorOf(event) != nullptr) limits::check(++anchors, kMostAnchors, "anchors in a suite");
+  });
 }
 
 std::string_view textOf(const yaml_node_t& node) {
@@ -60,12 +73,12 @@ class SuiteReader::Tests {
   Verdict next(Reading& reading) {
     if (tests_ == nullptr) return Verdict::Unknown;
     const yaml_node_t& tests = *std::exchange(tests_, nullptr);  // So that passing a limit ends the suite.
-    limits::check(++combinations_, kMostCombinations, "problems in a suite");
-    used_ = visits_ = 0;
+    if (extents_.empty()) extentOf("", tests, 0);
+    used_ = 0;
     values_.clear();
     undefined_ = {};
     sizeLine_ = tests.start_mark.line;
-    visit(reading, "", tests, 0);
+    visit(reading, "", tests);
     // Turn the last list that has elements left, as an odometer does.
     while (!choices_.empty() && ++choices_.back().taken == choices_.back().count) choices_.pop_back();
     if (!choices_.empty()) tests_ = &tests;
@@ -90,40 +103,79 @@ class SuiteReader::Tests {
     size_t taken, count;
   };
 
+  // What a value stands for: its combinations, and the values and the levels that the largest of them takes.
+  struct Extent {
+    uint64_t combinations = 1, values = 1, levels = 1;
+  };
+
   void load() {
-    std::string defused = text_;
-    defuseAliases(defused);
-    yaml_parser_t parser;
-    yaml_parser_initialize(&parser);
-    const std::unique_ptr<yaml_parser_t, decltype(&yaml_parser_delete)> owner(&parser, yaml_parser_delete);
-    yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char*>(defused.data()), defused.size());
-    if (yaml_parser_load(&parser, &document_) != 0) return;
-    const size_t line = parser.problem_mark.line;
-    throw Error("bad-syntax", cat("not valid YAML: ", parser.problem != nullptr ? parser.problem : "out of memory"), "",
-                {.line = firstLine_ + line,
-                 .column = parser.problem_mark.column + 1,
-                 .sourceLine = std::string(line < lines_.size() ? lines_[line] : "")});
+    Place place{.line = 1};
+    try {
+      std::string defused = text_;
+      defuseAliases(defused);
+      checkSize(defused, place);
+      frontend::YamlParser(defused).load(document_, place);
+    } catch (const Error& error) {
+      throw located(error, place.line - 1, place.column);
+    }
+  }
+
+  // `line` counts from 0 at the start of the suite.
+  [[nodiscard]] Error located(const Error& error, size_t line, size_t column) const {
+    return error.at({.line = firstLine_ + line,
+                     .column = column,
+                     .sourceLine = std::string(line < lines_.size() ? lines_[line] : "")});
+  }
+
+  // Follows `visit`, but takes each value once, so that a suite past the limits is refused before its first problem.
+  Extent extentOf(std::string_view name, const yaml_node_t& value, uint32_t depth) {
+    const std::optional<Key> key = keyNamed(name);
+    const std::span items = itemsOf(value);
+    const std::span pairs = pairsOf(value);
+    if (key == Key::Ignored || (items.empty() && pairs.empty())) return {};
+    const auto check = [&](const Extent& extent) {
+      try {
+        limits::check(depth + extent.levels, limits::kNesting, "levels of nesting");
+        limits::check(extent.combinations, kMostCombinations, "problems in a suite");
+        limits::check(extent.values, kMostTestValues, "values in a test");
+      } catch (const Error& error) {
+        throw located(error, value.start_mark.line, value.start_mark.column + 1);
+      }
+      return extent;
+    };
+    const std::pair id(&value, key == Key::Function);
+    if (const auto known = extents_.find(id); known != extents_.end()) return check(known->second);
+
+    const bool chooses = !items.empty() || key == Key::Function;
+    Extent all = check({.combinations = chooses ? 0U : 1U});
+    const auto add = [&](std::string_view partName, int part) {
+      const Extent one = extentOf(partName, node(part), depth + 1);
+      all = check({chooses ? all.combinations + one.combinations : all.combinations * one.combinations,
+                   chooses ? std::max(all.values, one.values + 1) : all.values + one.values,
+                   std::max(all.levels, one.levels + 1)});
+    };
+    for (const yaml_node_item_t item : items) add(name, item);
+    for (const yaml_node_pair_t& pair : pairs) add(chooses ? "" : textOf(node(pair.key)), pair.value);
+    return extents_[id] = all;
   }
 
   const yaml_node_t& node(int id) { return *yaml_document_get_node(&document_, id); }
 
-  void visit(Reading& reading, std::string_view name, const yaml_node_t& value, uint32_t depth) {
-    limits::check(depth, limits::kNesting, "levels of nesting");
-    limits::check(++visits_, limits::kValueElements, "values in a test");
+  void visit(Reading& reading, std::string_view name, const yaml_node_t& value) {
     const std::optional<Key> key = keyNamed(name);
     if (key == Key::Ignored) return;
     if (const std::span items = itemsOf(value); !items.empty()) {
       if (used_ == choices_.size()) choices_.push_back({0, items.size()});
-      return visit(reading, name, node(items[choices_[used_++].taken]), depth + 1);
+      return visit(reading, name, node(items[choices_[used_++].taken]));
     }
     std::span pairs = pairsOf(value);
     if (key == Key::Function && !pairs.empty()) {  // Each function has its own types.
       if (used_ == choices_.size()) choices_.push_back({0, pairs.size()});
       const yaml_node_pair_t& pair = pairs[choices_[used_++].taken];
       values_.emplace_back(Key::Function, textOf(node(pair.key)));
-      return visit(reading, "", node(pair.value), depth + 1);
+      return visit(reading, "", node(pair.value));
     }
-    for (const yaml_node_pair_t& pair : pairs) visit(reading, textOf(node(pair.key)), node(pair.value), depth + 1);
+    for (const yaml_node_pair_t& pair : pairs) visit(reading, textOf(node(pair.key)), node(pair.value));
 
     const std::string_view text = textOf(value);
     if (text.starts_with(kUndefined)) {
@@ -139,12 +191,12 @@ class SuiteReader::Tests {
   uint64_t firstLine_;
   std::vector<std::string_view> lines_;
   yaml_document_t document_{};
-  const yaml_node_t* tests_ = nullptr;  // Null after the last combination.
-  uint64_t combinations_ = 0;
+  const yaml_node_t* tests_ = nullptr;                             // Null after the last combination.
+  std::map<std::pair<const yaml_node_t*, bool>, Extent> extents_;  // By value, and whether it names functions.
 
   // Of the combination at hand: which element of each list that it meets, in order, and what it comes to.
   std::vector<Choice> choices_;
-  size_t used_ = 0, visits_ = 0, sizeLine_ = 0;
+  size_t used_ = 0, sizeLine_ = 0;
   std::vector<std::pair<Key, std::string_view>> values_;
   std::string_view undefined_;
 };

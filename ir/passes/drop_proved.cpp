@@ -32,7 +32,7 @@ class Prover {
     for (Row& row : node.rows) {
       row.when = under(row.when);
       if (row.target.kind != Target::Kind::Node || parents_[row.target.id] != 1) continue;
-      Facts below = facts;
+      Facts below(pool_, &facts);
       below.assume(row.when);
       visit(row.target.id, std::move(below));
     }

@@ -7,7 +7,8 @@ namespace predjit::ir {
 
 class Facts {
  public:
-  explicit Facts(Pool& pool) : pool_(&pool) {}
+  /// It starts with all that `outer` knows, which must outlive it.
+  explicit Facts(Pool& pool, const Facts* outer = nullptr) : pool_(&pool), outer_(outer) {}
 
   void assume(ExprId test);
 
@@ -15,7 +16,16 @@ class Facts {
   ExprId operator()(ExprId id) const;
 
  private:
+  template <class T>
+  const T* find(IdMap<T> Facts::* map, ExprId id) const {
+    for (const Facts* facts = this; facts != nullptr; facts = facts->outer_) {
+      if (const T* found = (facts->*map).find(id)) return found;
+    }
+    return nullptr;
+  }
+
   Pool* pool_;
+  const Facts* outer_;
   IdMap<bool> verdicts_;
   IdMap<Domain> domains_;
   IdMap<uint64_t> divisors_;

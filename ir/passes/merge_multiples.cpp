@@ -1,10 +1,14 @@
 // x % a == 0 && x % b == 0  ->  x % lcm(a, b) == 0.   x % 4 == 0 || x % 8 == 0  ->  x % 4 == 0.
 #include <numeric>
 
+#include <algorithm>
 #include "ir/passes/rules.hpp"
 
 namespace predjit::ir {
 namespace {
+
+// How many earlier tests of its subject a test may merge with. Trying them all would take quadratic time.
+constexpr size_t kMostOpen = 8;
 
 std::optional<uint64_t> mergedDivisor(Op op, uint64_t a, uint64_t b) {
   const uint64_t common = std::gcd(a, b);
@@ -28,25 +32,36 @@ std::optional<MultipleOf> asMultiple(const Pool& pool, ExprId id) {
 ExprId mergeMultiples(Pool& pool, ExprId id) {
   const ExprNode& node = pool[id];
   if (!isJunction(node.op)) return id;
-  Operands kept;
-  boost::container::small_vector<std::pair<MultipleOf, size_t>, 8> seen;  // With its position in `kept`.
-  const auto absorbed = [&](const MultipleOf& next) {
-    for (auto& [earlier, position] : seen) {
-      if (earlier.subject != next.subject) continue;
-      if (const std::optional<uint64_t> divisor = mergedDivisor(node.op, earlier.divisor, next.divisor)) {
-        earlier.divisor = *divisor;
-        kept[position] = (Expr(pool, next.subject) % *divisor == 0).in(pool);
-        return true;
-      }
-    }
-    return false;
+  struct Test {
+    MultipleOf multiple;
+    uint32_t position;
   };
-  for (const ExprId operand : node.operands()) {
-    if (const std::optional<MultipleOf> multiple = asMultiple(pool, operand)) {
-      if (absorbed(*multiple)) continue;
-      seen.emplace_back(*multiple, kept.size());
-    }
-    kept.push_back(operand);
+  boost::container::small_vector<Test, 8> tests, open;
+  for (uint32_t i = 0; i < node.count; ++i) {
+    if (const std::optional<MultipleOf> multiple = asMultiple(pool, node[i])) tests.push_back({*multiple, i});
+  }
+  if (tests.size() < 2) return id;
+  std::ranges::sort(tests, {}, [](const Test& test) { return std::pair(test.multiple.subject, test.position); });
+
+  boost::container::small_vector<std::optional<ExprId>, 32> operands(node.operands().begin(), node.operands().end());
+  const auto absorb = [&](Test& earlier, const Test& next) {
+    const std::optional<uint64_t> divisor = mergedDivisor(node.op, earlier.multiple.divisor, next.multiple.divisor);
+    if (!divisor) return false;
+    earlier.multiple.divisor = *divisor;
+    operands[earlier.position] = (Expr(pool, next.multiple.subject) % *divisor == 0).in(pool);
+    operands[next.position].reset();
+    return true;
+  };
+  for (const Test& next : tests) {
+    if (!open.empty() && open[0].multiple.subject != next.multiple.subject) open.clear();
+    if (std::ranges::any_of(open, [&](Test& earlier) { return absorb(earlier, next); })) continue;
+    if (open.size() == kMostOpen) open.erase(open.begin());
+    open.push_back(next);
+  }
+
+  Operands kept;
+  for (const std::optional<ExprId> operand : operands) {
+    if (operand) kept.push_back(*operand);
   }
   return kept.size() == node.count ? id : pool.junction(node.op, spanOf(kept));
 }

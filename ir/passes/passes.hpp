@@ -1,4 +1,4 @@
-// The simplifier. No pass changes an answer. A new pass is one file in this folder and a row in pipeline.cpp.
+// The simplifier. No pass changes an answer. A new pass is one file in this folder and a row in pass_list.hpp.
 #pragma once
 
 #include <chrono>
@@ -16,8 +16,16 @@ namespace predjit::ir {
 using Bindings = std::vector<std::optional<Bits>>;
 
 struct Pass {
+  enum class When : uint8_t {
+    First,     ///< Once, at the start.
+    Repeated,  ///< Until nothing changes.
+    OnPaths,   ///< Likewise, but only with SimplifyOptions::oneSubject, as it moves tests between a path and its rows.
+    Last,      ///< Once, at the end.
+  };
+
   std::string_view name;
   std::string_view summary;
+  When when = When::Repeated;
   /// A local pass has a rule, which replaces one node whose operands it has already seen. The others have `run`.
   ExprId (*rule)(Pool& pool, ExprId id) = nullptr;
   void (*run)(Module& module, const Bindings& bindings) = nullptr;

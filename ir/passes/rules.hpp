@@ -6,22 +6,9 @@
 
 namespace predjit::ir {
 
-ExprId stripNames(Pool& pool, ExprId id);
-ExprId flatten(Pool& pool, ExprId id);
-ExprId applyIdentities(Pool& pool, ExprId id);
-ExprId pushNot(Pool& pool, ExprId id);
-ExprId foldConstants(Pool& pool, ExprId id);
-ExprId dropDuplicates(Pool& pool, ExprId id);
-ExprId mergeRanges(Pool& pool, ExprId id);
-ExprId mergeMultiples(Pool& pool, ExprId id);
-ExprId propagateFacts(Pool& pool, ExprId id);
-ExprId orderOperands(Pool& pool, ExprId id);
-ExprId orderByCost(Pool& pool, ExprId id);
-
-void foldDevice(Module& module, const Bindings& bindings);
-void dropProvedTests(Module& module, const Bindings& bindings);
-void factorTables(Module& module, const Bindings& bindings);
-void pruneRows(Module& module, const Bindings& bindings);
+#define PREDJIT_RULE(when, function, name, summary) ExprId function(Pool& pool, ExprId id);
+#define PREDJIT_WALK(when, function, name, summary) void function(Module& module, const Bindings& bindings);
+#include "ir/passes/pass_list.hpp"
 
 /// The opposite of `id`, with the Not pushed as far in as it goes.
 ExprId negated(Pool& pool, ExprId id);

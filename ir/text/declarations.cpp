@@ -5,6 +5,12 @@
 #include "ir/limits.hpp"
 
 namespace predjit::ir::text {
+namespace {
+
+// A schema finds fields, and an enum its values, by a scan.
+constexpr uint32_t kMostFields = 8192, kMostEnumValues = 4096;
+
+}  // namespace
 
 std::shared_ptr<const Schema> layOut(std::vector<Field> fields) {
   uint32_t end = 0;
@@ -42,6 +48,7 @@ void Declarations::skip(Lexer& lexer) const {
 }
 
 void Declarations::read(Lexer& lexer) {
+  limits::check(ends_.size() + 1, limits::kFileItems, "declarations in a file");
   const std::string_view word = lexer.next().text;
   if (word == "enum") return readEnum(lexer);
   if (word == "field" || word == "context") return readField(lexer, word == "field" ? Space::Subject : Space::Context);
@@ -64,6 +71,7 @@ void Declarations::readEnum(Lexer& lexer) {
   lexer.list("}", [&] {
     std::string each = lexer.name("the name of a value");
     if (lexer.take("=")) implied = lexer.signedInteger();
+    limits::check(type.enumType.values.size() + 1, kMostEnumValues, "values in an enum");
     limits::check(++enumerators_, limits::kValueElements, "enum values");
     type.enumType.values.push_back({std::move(each), static_cast<int64_t>(implied++)});
   });
@@ -99,7 +107,7 @@ void Declarations::readField(Lexer& lexer, Space space) {
   Fields& fields = spaces_[static_cast<int>(space)];
   const auto [found, added] = fields.positions.emplace(field.name, fields.declared.size());
   if (added) {
-    limits::check(fields.positions.size(), UINT16_MAX, "fields in a struct");
+    limits::check(fields.positions.size(), kMostFields, "fields in a struct");
     limits::check(enumerators_ += field.enumType.values.size(), limits::kValueElements, "enum values");
     fields.declared.push_back(std::move(field));
   } else if (fields.declared[found->second] != field) {

@@ -12,6 +12,9 @@ namespace {
 // A level of an expression takes up to two of text, as in !(a && b), and its leaf a few more.
 constexpr uint32_t kTextDepth = 2 * limits::kExprDepth + 4;
 
+// A label is copied several times on its way into the pool.
+constexpr uint32_t kMostLabelElements = 1U << 18;
+
 constexpr Op kFunctions[] = {Op::Min, Op::Max, Op::CeilDiv, Op::Ceil, Op::Floor, Op::Select, Op::Lookup, Op::In};
 constexpr Type kTypes[] = {Type::Bool, Type::U64, Type::I64, Type::F32, Type::F64};
 
@@ -37,6 +40,7 @@ ExprId ExprParser::expression(std::optional<Type> wanted, std::string_view what)
 }
 
 void ExprParser::let() {
+  limits::check(lets_.size() + 1, limits::kFileItems, "lets in a file");
   lexer_.expect("%");
   if (!lexer_.at(Token::Kind::Name)) lexer_.unexpected("a name");
   const Token name = lexer_.next();
@@ -109,6 +113,7 @@ Expr ExprParser::junction(Op op, const Operand& first) {
       continue;
     }
     add(infix(above(levelOf(op))));
+    if (conjuncts_.size() == limits::kFileItems) conjuncts_.clear();
     if (!source.empty() && lexer_.peek().text.data() == source.data() + source.size())
       conjuncts_.emplace(source, operands.back());
   }
@@ -237,12 +242,17 @@ Expr ExprParser::call(const Token& function) {
                 didYouMean(function.text, {names.begin(), names.end()}));
   }
   std::vector<Operand> operands;
-  lexer_.list(")", [&] { operands.push_back(infix(Level::Or)); });
+  lexer_.list(")", [&] {
+    limits::check(++openOperands_, limits::kExprWeight, "operations in an expression");
+    operands.push_back(infix(Level::Or));
+  });
+  openOperands_ -= operands.size();
   return operands.empty() ? node(pool_.make(*op, {})) : combine(*op, function, operands);
 }
 
 Expr ExprParser::labelled() {
   Value::Map state{{"type", lexer_.name("the type of a predicate")}};
+  const uint32_t outer = labelElements_;
   if (lexer_.take("(")) {
     lexer_.list(")", [&] {
       Lexer ahead = lexer_;
@@ -258,6 +268,7 @@ Expr ExprParser::labelled() {
   lexer_.expect("{");
   const ExprId body = expression();
   lexer_.expect("}");
+  labelElements_ = outer;
 
   // Only fromState keeps other keys, but it refuses some trees that the constructor makes.
   Value index, value;
@@ -270,6 +281,7 @@ Expr ExprParser::labelled() {
 
 Value ExprParser::labelValue(uint32_t depth) {
   limits::check(depth, limits::kNesting, "levels of lists and maps");
+  limits::check(++labelElements_, kMostLabelElements, "elements in a label");
   if (lexer_.take("[")) {
     Value::List list;
     lexer_.list("]", [&] { list.push_back(labelValue(depth + 1)); });

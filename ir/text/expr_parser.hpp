@@ -53,6 +53,7 @@ class ExprParser {
   // By source text. A library repeats a few hundred tests some 100,000 times, and each is parsed only once.
   std::unordered_map<std::string_view, ExprId> conjuncts_;
   uint32_t depth_ = 0;
+  uint32_t openOperands_ = 0, labelElements_ = 0;  // Of the calls and the labels that are being read.
 };
 
 }  // namespace predjit::ir::text

@@ -85,6 +85,8 @@ void Lexer::scan() {
     while (length < rest_.size() && (first & 0x80) != 0 && (rest_[length] & 0xc0) == 0x80) ++length;
     token_ = {Token::Kind::Symbol, rest_.substr(0, length)};
   }
+  if (token_.text.size() > limits::kValueBytes) [[unlikely]]
+    located(token_, [&] { limits::check(token_.text.size(), limits::kValueBytes, "bytes in one value"); });
   rest_.remove_prefix(token_.text.size());
 }
 
@@ -195,10 +197,8 @@ Place Lexer::placeOf(const Token& token) const {
   const size_t offset = token.text.data() - source_.data();
   const std::string_view before = source_.substr(0, offset);
   const size_t start = before.rfind('\n') + 1;
-  std::string_view line = source_.substr(start, source_.find('\n', start) - start);
-  if (line.ends_with('\r')) line.remove_suffix(1);
   return {*fileName_, static_cast<uint64_t>(std::ranges::count(before, '\n')) + 1, offset - start + 1,
-          std::string(line)};
+          firstLine(source_.substr(start))};
 }
 
 void Lexer::fail(const Token& token, std::string code, std::string message, std::string help) const {

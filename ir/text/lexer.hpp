@@ -63,6 +63,7 @@ class Lexer {
     try {
       return work();
     } catch (const Error& error) {
+      if (!error.place().file.empty()) throw;  // Finding a place reads all the text before it.
       throw error.at(placeOf(token));
     }
   }

@@ -72,11 +72,13 @@ class ModuleParser {
     }
     if (lexer_.take("=")) solution.accepts = exprs_.expression(Type::Bool, "a solution's predicate");
     if (lexer_.take("workspace")) solution.workspace = exprs_.expression(Type::U64, "a workspace");
+    limits::check(module_.solutions.size() + 1, limits::kFileItems, "solutions in a file");
     module_.solutions.push_back(solution);
   }
 
   void child() {
     const Token token = lexer_.peek();
+    limits::check(module_.children.size() + 1, limits::kFileChildren, "children of a file");
     module_.children.push_back(lexer_.name("the name of a child"));
     if (!children_.emplace(module_.children.back(), children_.size()).second) {
       lexer_.fail(token, "duplicate-name", "this child is already declared");
@@ -92,6 +94,7 @@ class ModuleParser {
   }
 
   void node() {
+    limits::check(module_.nodes.size() + 1, limits::kFileItems, "library nodes in a file");
     position("node", module_.nodes.size());
     const std::optional<Search> search = searchNamed(lexer_.peek().text);
     if (!search) lexer_.unexpected("a kind of search, such as in_order or equality");
@@ -100,7 +103,10 @@ class ModuleParser {
     if (lexer_.at(Token::Kind::String)) node.label = lexer_.name("a label");
     lexer_.expect("{");
     if (lexer_.take("guard")) node.guard = exprs_.expression(Type::Bool, "a guard");
-    for (bool more = lexer_.take("keys"); more; more = lexer_.take(",")) node.keys.push_back(exprs_.expression());
+    for (bool more = lexer_.take("keys"); more; more = lexer_.take(",")) {
+      limits::check(node.keys.size() + 1, limits::kTableKeys, "keys in a table");
+      node.keys.push_back(exprs_.expression());
+    }
     while (lexer_.at(Token::Kind::Number) || lexer_.at("when")) {
       if (!lexer_.at("when")) {
         position("row", node.rows.size());
@@ -133,6 +139,12 @@ class ModuleParser {
     lexer_.fail(token, "invalid-ir", cat(kind, ' ', token.text, " is not defined before this node"));
   }
 
+  template <class Number>
+  void addNumber(std::vector<Number>& numbers, Number number) {
+    limits::check(++tableNumbers_, limits::kTableNumbers, "numbers in a file's tables");
+    numbers.push_back(number);
+  }
+
   std::shared_ptr<const TableData> table(size_t rowCount) {
     auto table = std::make_shared<TableData>();
     lexer_.expect("{");
@@ -140,13 +152,13 @@ class ModuleParser {
       const Token start = lexer_.peek();
       const size_t before = table->keys.size();
       lexer_.expect("[");
-      lexer_.list("]", [&] { table->keys.push_back(lexer_.signedInteger()); });
+      lexer_.list("]", [&] { addNumber(table->keys, lexer_.signedInteger()); });
       lexer_.expect("->");
       const Token token = lexer_.peek();
       const uint64_t row = lexer_.unsignedInteger();
       if (row >= rowCount) lexer_.fail(token, "invalid-ir", cat("this node has no row ", row));
       if (table->rows.empty()) width = table->keys.size();
-      table->rows.push_back(static_cast<uint32_t>(row));
+      addNumber(table->rows, static_cast<uint32_t>(row));
       if (table->keys.size() != before + width) {
         lexer_.fail(start, "invalid-ir",
                     cat("this entry has ", table->keys.size() - before, " keys, and the first has ", width));
@@ -155,7 +167,7 @@ class ModuleParser {
     }
     if (lexer_.take("model")) {
       lexer_.expect("[");
-      lexer_.list("]", [&] { table->model.push_back(lexer_.real()); });
+      lexer_.list("]", [&] { addNumber(table->model, lexer_.real()); });
     }
     return table;
   }
@@ -165,6 +177,7 @@ class ModuleParser {
   Module module_;
   ExprParser exprs_;
   std::unordered_map<std::string, uint32_t> children_;
+  uint64_t tableNumbers_ = 0;
 };
 
 }  // namespace

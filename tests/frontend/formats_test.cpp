@@ -93,7 +93,25 @@ TEST(Formats, AgreeOnOneDocument) {
   EXPECT_EQ(parsed(Syntax::Yaml, "[&x {p: [1]}, *x]").json(), R"([{"p":[1]},{"p":[1]}])");
 }
 
+TEST(Formats, AFloatOfTwoToThe64StaysOne) {
+  for (const Syntax syntax : {Syntax::Yaml, Syntax::Json}) {
+    const Value value = parsed(syntax, "[18446744073709551616]").asList().at(0);
+    EXPECT_EQ(value.kind(), Value::Kind::Float);
+    EXPECT_EQ(value.asDouble(), 0x1p64);
+  }
+}
+
+TEST(Formats, JsonAndMessagesAreUtf8WhateverTheInput) {
+  // A character, a stray byte, a surrogate, a control that terminals obey, and a character cut short.
+  const std::string text = "\xc3\xa9 \xff \xed\xa0\x80 \xc2\x9b \xe2\x82";
+  EXPECT_EQ(Value(Value::Map{{"\x80", text}}).json(),
+            "{\"\ufffd\":\"\u00e9 \ufffd \ufffd\ufffd\ufffd \xc2\x9b \ufffd\ufffd\"}");
+  EXPECT_STREQ(Error("c", text).what(), "error[c]: \u00e9 \\xff \\xed\\xa0\\x80 \\u009b \\xe2\\x82");
+  EXPECT_LT(std::strlen(Error("c", std::string(1 << 20, 'x')).what()), 4096U);
+}
+
 TEST(Formats, ASyntaxErrorHasItsLineAndColumn) {
+  EXPECT_EQ(failureOf(Syntax::Yaml, "a: 1\nb: caf\xff\n").substr(0, 7), "in:2:7:");
   EXPECT_EQ(
       failureOf(Syntax::Yaml, "a: 1\nb: [2, 3}\n"),
       "in:2:9: error[bad-syntax]: not valid YAML: did not find expected ',' or ']'\n 2 | b: [2, 3}\n   |         ^");

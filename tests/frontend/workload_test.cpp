@@ -289,6 +289,19 @@ TEST(Workload, CommandsAndFlagsAlone) {
   EXPECT_EQ(shape(entriesOf(flags).at(0)), "N T 1 2 3 1 Int8 Int32 Int32");
 }
 
+TEST(Workload, EveryValueThatIsOfferedForAFlagIsTaken) {
+  size_t offered = 0;
+  for (const CallFlag& flag : callFlags()) {
+    for (const std::string& value : usualValues(flag)) {
+      ReadOptions options{.profile = frontend::Profile::Lite70};
+      options.arguments.emplace_back(flag.key, value);
+      EXPECT_NO_THROW(Workload::ofText("w", "M,N,K,trans,type\n1,2,3,NN,f16", options).next()) << flag.name << value;
+      ++offered;
+    }
+  }
+  EXPECT_GT(offered, 100U);
+}
+
 TEST(Workload, MessagesNameTheLineAndTheFlag) {
   EXPECT_EQ(failure("hello\nrocblas-bench -f gemm -m 12x"),
             "w:2:26: error[bad-value]: expected a whole number of 0 or more, found '12x'\n"
