@@ -1,4 +1,5 @@
 // Bundles that are damaged, replaced while open, or interrupted while they are written.
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -113,6 +114,9 @@ TEST_F(BundleFaults, AFullDiskOrAKillLeavesTheOldBundle) {
   EXPECT_EQ(std::distance(fs::directory_iterator(scratch_.path()), {}), 2);
   EXPECT_EXIT(compileOntoFullDisk(true), testing::KilledBySignal(SIGXFSZ), "");
   EXPECT_TRUE(readFile(bundle_) == bytes_);
+  // Only a file system that has no unnamed files is left with the part that was written.
+  const int unnamed = open(scratch_.path().c_str(), O_WRONLY | O_TMPFILE, 0600);
+  EXPECT_EQ(std::distance(fs::directory_iterator(scratch_.path()), {}), close(unnamed) == 0 ? 2 : 3);
 }
 
 TEST_F(BundleFaults, ABrokenLibraryLeavesTheOldBundle) {
