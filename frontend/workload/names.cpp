@@ -131,7 +131,7 @@ const NameTable<DataType>& types() {
       {ComplexFloat, "f32_c c complex64 ComplexFloat c10::complex<float>"},
       {ComplexDouble, "f64_c z complex128 ComplexDouble c10::complex<double>"},
       {Int8, "i8_r i8 int8"},
-      {Int8x4, "i8x4_r int8x4"},
+      {Int8x4, "i8x4_r i8x4 int8x4"},
       {Int32, "i32_r i32 int32"},
       {XFloat32, "xf32_r xf32 tf32 XFloat32"},
       {Float8, "f8_r f8 fp8 float8 e4m3 float8_e4m3 float8_e4m3fn"},
