@@ -1,5 +1,8 @@
 #include "runtime/file_store.hpp"
 
+#include <sys/stat.h>
+
+#include <chrono>
 #include <cstdlib>
 #include <filesystem>
 
@@ -35,6 +38,19 @@ bool addStart(Evidence& evidence, const Document& document) {
   const bool hasRecords = evidence.addFile(document);
   if (hasRecords && evidence.verdict() == Profile::Since71) evidence.addWholeFile(document);
   return hasRecords;
+}
+
+// By the time of its last change of status, which no copy carries over.
+bool touchedSince(const std::string& path, std::chrono::system_clock::time_point time) {
+  struct stat status{};
+  return ::stat(path.c_str(), &status) == 0 &&
+         std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec) >
+             time.time_since_epoch();
+}
+
+[[noreturn]] void refuseAsChanged(const std::string& path) {
+  throw Error("library-changed", "the file has changed since the library was opened", "open the library again",
+              {.file = path});
 }
 
 class FileStore final : public Store {
@@ -93,10 +109,12 @@ class FileStore final : public Store {
     const auto lock = lockLoading();
     // A document that is costly to open is kept for the next record.
     if (!recent_ || recent_->name() != sources_[file].path) recent_ = open(file);
-    frontend::Reader reader(*recent_, sources_[file].recordOffsets[position]);
-    std::string record(reader.located([&] { return reader.raw(); }));
-    if (recent_->streamed() != nullptr) recent_.reset();
-    return record;
+    const auto readFrom = [&](const Document& document) {
+      frontend::Reader reader(document, sources_[file].recordOffsets[position]);
+      return std::string(reader.located([&] { return reader.raw(); }));
+    };
+    if (recent_->streamed() == nullptr) return readFrom(*recent_);
+    return whileUnchanged(file, [&] { return readFrom(*std::exchange(recent_, std::nullopt)); });
   }
 
  private:
@@ -106,6 +124,7 @@ class FileStore final : public Store {
     std::vector<uint32_t> recordOffsets{};
     Profile profile{};
     bool chosen = false;  // Whether it is settled which of a plain and a compressed file counts.
+    bool late = false;    // Whether a child names it, so that its stamp is from when that child was read.
   };
 
   void discovered(uint32_t file) override {
@@ -123,7 +142,7 @@ class FileStore final : public Store {
     if (sources_[0].path.ends_with(kCompressed)) std::swap(paths[0], paths[1]);
     for (const std::string& path : paths) {
       if (const std::optional<frontend::FileStamp> stamp = frontend::stampOf(path))
-        return sources_.push_back({path, stamp}), true;
+        return sources_.push_back({.path = path, .stamp = stamp, .late = master_ == nullptr}), true;
     }
     return false;
   }
@@ -146,23 +165,42 @@ class FileStore final : public Store {
     const std::string twin = cat(source.path, kCompressed);
     Document document = openOrPlain(!source.chosen && frontend::stampOf(twin) ? twin : source.path);
     const bool tookOther = document.name() != source.path;
-    if ((tookOther ? frontend::stampOf(source.path) : document.stamp()) != source.stamp) {
-      throw Error("library-changed", "the file has changed since the library was opened", "open the library again",
-                  {.file = source.path});
-    }
+    if ((tookOther ? frontend::stampOf(source.path) : document.stamp()) != source.stamp) refuseAsChanged(source.path);
+    if (!source.chosen && (tookOther || source.late) && touchedSince(document.name(), openedAt_))
+      refuseAsChanged(document.name());
     source.path = document.name();
     source.stamp = document.stamp();
     source.chosen = true;
     return document;
   }
 
+  // A file may be overwritten as it is read, and what `work` makes of two builds' bytes must not count.
+  template <class Work>
+  std::invoke_result_t<Work> whileUnchanged(uint32_t file, Work work) {
+    const auto check = [&] {
+      const Source& source = sources_[file];
+      const bool isPipe = source.stamp->size == 0;
+      if (!isPipe && frontend::stampOf(source.path) != source.stamp) refuseAsChanged(source.path);
+    };
+    try {
+      auto result = work();
+      check();
+      return result;
+    } catch (const Error&) {
+      check();
+      throw;
+    }
+  }
+
   // A child starts from the library's evidence and never adds to it, so no answer depends on which was read first.
   ir::Module read(uint32_t file) override {
-    if (file == 0) return readUnder(evidence_, *master_, 0);
+    if (file == 0) return whileUnchanged(0, [&] { return readUnder(evidence_, *master_, 0); });
     const Document document = open(file);
-    Evidence evidence = evidence_;
-    if (!fixed_ && description_.profile >= Profile::Lite70) evidence.addFirstKeys(document);
-    return readUnder(evidence, document, file);
+    return whileUnchanged(file, [&] {
+      Evidence evidence = evidence_;
+      if (!fixed_ && description_.profile >= Profile::Lite70) evidence.addFirstKeys(document);
+      return readUnder(evidence, document, file);
+    });
   }
 
   // If reading fails, the evidence so far may have shown too little, so it tries again with that of the whole file.
@@ -196,6 +234,7 @@ class FileStore final : public Store {
   Evidence evidence_;
   frontend::ReadOptions options_;
   std::string folder_, arch_, suffix_;
+  std::chrono::system_clock::time_point openedAt_ = std::chrono::system_clock::now();
   Once<frontend::Mapping> mapping_;
   // The loading lock guards the rest.
   std::map<Profile, frontend::Lowering> lowerings_;
