@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/flag.hpp"
+
 namespace predjit::runtime {
 
 std::optional<uint32_t> Host::order(uint32_t file, const search::Index& index, const Request& request,
@@ -29,15 +31,14 @@ std::optional<uint32_t> Host::order(uint32_t file, const search::Index& index, c
 bool Host::accepts(Solution solution, const Request& request) const {
   const auto& problem = *static_cast<const Problem*>(request.subject);
   if (filter_ == nullptr) {
-    throw Error(
-        "needs-filter",
-        cat("whether solution ", solution.index,
-            problem.uniform_summation_order ? " gives a uniform summation order"
-                                            : " or another of its table would use work queues that this device lacks",
-            " is decided by code of hipBLASLt that predjit does not have, and no host filter was given"),
-        cat("a program that links predjit can supply one as the `filter` of its options (docs/rankers.md); or ",
-            problem.uniform_summation_order ? "turn uniform_summation_order off"
-                                            : "set tile_scheduling_mode to 0 or 1"));
+    const bool uniform = isSet(problem.uniform_summation_order);
+    throw Error("needs-filter",
+                cat("whether solution ", solution.index,
+                    uniform ? " gives a uniform summation order"
+                            : " or another of its table would use work queues that this device lacks",
+                    " is decided by code of hipBLASLt that predjit does not have, and no host filter was given"),
+                cat("a program that links predjit can supply one as the `filter` of its options (docs/rankers.md); or ",
+                    uniform ? "turn uniform_summation_order off" : "set tile_scheduling_mode to 0 or 1"));
   }
   if (request.group.empty()) return filter_->accepts(library_, solution, problem);
   return std::ranges::all_of(request.group, [&](Problem member) {

@@ -5,6 +5,7 @@
 #include "frontend/workload/formats.hpp"
 #include "frontend/workload/text.hpp"
 #include "ir/limits.hpp"
+#include "runtime/flag.hpp"
 
 namespace predjit::runtime {
 namespace {
@@ -117,7 +118,7 @@ OverrideKey OverrideKey::of(const Problem& p, Profile profile) {
                   .types = {p.a_type, p.c_type},
                   .flags = {p.trans_a != Transpose::N, p.trans_b != Transpose::N}};
   if (!isLite(profile)) {
-    key.flags[2] = p.high_precision_accumulate;
+    key.flags[2] = isSet(p.high_precision_accumulate);
     key.strides = {p.lda, p.ldb, p.ldc, p.stride_a, p.stride_b, p.stride_c};
     key.beta = p.beta;
     return key;

@@ -4,7 +4,8 @@
      leaves it. After a failure, a handle that it was to make is NULL.
    - A handle is opaque, and is released by its own _free function, which also takes NULL. Handles may be freed in any
      order: each keeps alive what it needs.
-   - A struct that starts with `struct_size` can grow. Start it from its _INIT macro, and then set its fields. */
+   - A struct that starts with `struct_size` can grow. Start it from its _INIT macro, and then set its fields.
+   - Only the lowest bit of a bool in a struct counts. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,6 +1,7 @@
 /* The C API, in C99. predjit/common.h gives its conventions. */
 #pragma once
 
+#include "predjit/bundle.h"
 #include "predjit/common.h"
 #include "predjit/explain.h"
 #include "predjit/problem.h"

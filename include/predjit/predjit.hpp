@@ -2,6 +2,7 @@
 #pragma once
 
 #include "predjit/blas.hpp"
+#include "predjit/bundle.hpp"
 #include "predjit/explain.hpp"
 #include "predjit/ranker.hpp"
 #include "predjit/rows.hpp"

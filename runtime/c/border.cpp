@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "ir/strings.hpp"
+#include "runtime/flag.hpp"
 #include "runtime/switches.hpp"
 
 namespace predjit::c {
@@ -87,24 +88,33 @@ void checkStruct(const void* given, size_t size, size_t knownSize, const char* n
   }
 }
 
-Device deviceOf(const predjit_device* device) {
+Device partialDeviceOf(const predjit_device* device) {
   const predjit_device in = readStruct(device, "device");
-  return {needText(in.arch, "the device's arch"),
-          in.cu_count,
-          in.is_apu,
-          in.chip_id,
-          in.xcc_count,
-          in.lds_bytes,
-          in.l2_bytes,
-          in.clock_khz,
-          in.memory_clock_khz};
+  return {orEmpty(in.arch), in.cu_count, in.is_apu,    in.chip_id,         in.xcc_count,
+          in.lds_bytes,     in.l2_bytes, in.clock_khz, in.memory_clock_khz};
+}
+
+Device deviceOf(const predjit_device* device) {
+  needText(readStruct(device, "device").arch, "the device's arch");
+  return partialDeviceOf(device);
+}
+
+LibraryOptions libraryOptionsOf(const predjit_library_options* options) {
+  if (options == nullptr) return {};
+  const predjit_library_options in = readStruct(options, "options");
+  return {.arch = orEmpty(in.arch), .profile = orEmpty(in.profile), .distance = orEmpty(in.distance)};
+}
+
+void setSwitches(Options& options, const predjit_switch* switches, size_t count) {
+  for (const predjit_switch& each : arrayOf(switches, count, "switches")) setSwitch(options, each);
 }
 
 Options optionsOf(const predjit_options* options) {
   if (options == nullptr) return {};
   const predjit_options in = readStruct(options, "options");
-  Options out{enumOf(in.engine, Engine::Interpreter, "engine"), enumOf(in.isa, Isa::Avx512, "isa"), in.symbols};
-  for (const predjit_switch& each : arrayOf(in.switches, in.switch_count, "switches")) setSwitch(out, each);
+  Options out{enumOf(in.engine, Engine::Interpreter, "engine"), enumOf(in.isa, Isa::Avx512, "isa"),
+              runtime::isSet(in.symbols)};
+  setSwitches(out, in.switches, in.switch_count);
   if (in.overrides != nullptr) out.overrides = in.overrides;
   if (in.ranker != nullptr) out.ranker = rankerOf(in.ranker);
   if (in.filter != nullptr) out.filter = filterOf(in.filter);
@@ -113,7 +123,7 @@ Options optionsOf(const predjit_options* options) {
 
 void writeTiers(predjit_tiers* tiers, const Status& status) {
   predjit_tiers out{0, status.nativeParts, status.interpretedParts, status.compileNanoseconds, ""};
-  status.reason.copy(out.reason, sizeof out.reason - 1);
+  writeText(out.reason, status.reason);
   writeStruct(tiers, out, "tiers");
 }
 

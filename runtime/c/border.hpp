@@ -8,6 +8,7 @@
 
 #include "predjit/device.hpp"
 #include "predjit/error.hpp"
+#include "predjit/library.hpp"
 #include "predjit/options.hpp"
 #include "predjit/predjit.h"
 #include "predjit/solution.hpp"
@@ -47,10 +48,17 @@ T& need(T* pointer, const char* name) {
 inline const char* needText(const char* text, const char* name) { return &need(text, name); }
 inline const char* orEmpty(const char* text) { return text != nullptr ? text : ""; }
 
-/// An array may be null if it is empty.
+/// An array may be null if it is empty. A count that no array can have is most likely a negative int.
 template <class T>
 std::span<T> arrayOf(T* first, size_t count, const char* name) {
+  if (count > PTRDIFF_MAX / sizeof(T)) [[unlikely]] {
+    refuse(name, "has a count that no array can have");
+  }
   return {count == 0 ? first : &need(first, name), count};
+}
+
+inline const void* subjectsAt(const void* first, size_t count) {
+  return arrayOf(static_cast<const char*>(first), count, "subject").data();
 }
 
 /// The body of a C function that makes a handle from what `make` returns.
@@ -63,6 +71,8 @@ predjit_status create(Handle** handle, Make make) {
 }
 
 char* copyOf(std::string_view text);
+/// As much of `text` as fits, and a zero.
+inline void writeText(std::span<char> out, std::string_view text) { out[text.copy(out.data(), out.size() - 1)] = '\0'; }
 
 /// The body of a C function that gives a string to be released by predjit_string_free.
 template <class Make>
@@ -104,7 +114,11 @@ Enum enumOf(int32_t number, Enum last, const char* name) {
 }
 inline Query queryOf(int32_t number) { return enumOf(number, Query::Accepts, "query"); }
 
+/// Its `arch` may be null.
+Device partialDeviceOf(const predjit_device* device);
 Device deviceOf(const predjit_device* device);
+LibraryOptions libraryOptionsOf(const predjit_library_options* options);
+void setSwitches(Options& options, const predjit_switch* switches, size_t count);
 Options optionsOf(const predjit_options* options);
 std::shared_ptr<const Ranker> rankerOf(const predjit_ranker* ranker);
 std::shared_ptr<const Filter> filterOf(const predjit_filter* filter);

@@ -15,8 +15,6 @@ struct predjit_explanation {
 
 namespace {
 
-using Problems = std::span<const Problem>;
-
 ExplainOptions explainOptionsOf(const predjit_explain_options* given) {
   ExplainOptions options;
   if (given == nullptr) return options;
@@ -26,8 +24,6 @@ ExplainOptions explainOptionsOf(const predjit_explain_options* given) {
   if (in.suggestions != nullptr) options.suggestions = *in.suggestions;
   return options;
 }
-
-const void* needSubject(const void* subject) { return &need(static_cast<const char*>(subject), "subject"); }
 
 }  // namespace
 
@@ -54,13 +50,13 @@ predjit_status predjit_explain_group_sized(size_t problem_size, const predjit_se
 predjit_status predjit_row_explain(const predjit_row_selector* selector, const void* subject,
                                    const predjit_explain_options* options, predjit_explanation** explanation) {
   return create(explanation, [&] {
-    return explain(need(selector, "selector").selector, needSubject(subject), explainOptionsOf(options));
+    return explain(need(selector, "selector").selector, subjectsAt(subject, 1), explainOptionsOf(options));
   });
 }
 
 predjit_status predjit_explain_predicate(const predjit_function* predicate, const void* subject,
                                          predjit_explanation** explanation) {
-  return create(explanation, [&] { return explain(need(predicate, "predicate").function, needSubject(subject)); });
+  return create(explanation, [&] { return explain(need(predicate, "predicate").function, subjectsAt(subject, 1)); });
 }
 
 predjit_status predjit_explanation_text(const predjit_explanation* explanation, bool verbose, char** text) {

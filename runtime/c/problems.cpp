@@ -6,9 +6,11 @@
 
 #include "ir/strings.hpp"
 #include "predjit/blas.hpp"
+#include "runtime/flag.hpp"
 
 using namespace predjit;
 using namespace predjit::c;
+using runtime::isSet;
 
 #define PREDJIT_SAME_FIELD(r, data, field)                                      \
   static_assert(offsetof(predjit_problem, field) == offsetof(Problem, field) && \
@@ -50,7 +52,6 @@ Problem c::widened(size_t size, const void* problem) {
 
 namespace {
 
-// The helpers index tables by these.
 template <class Enum>
 Enum named(uint8_t number, const char* name) {
   return enumOf(number, static_cast<Enum>(enumType(Enum{}).values.back().value), name);
@@ -73,7 +74,7 @@ GemmArguments gemmOf(const predjit_gemm_arguments* gemm) {
           .b_type = named<DataType>(in.b_type, "b_type"),
           .c_type = named<DataType>(in.c_type, "c_type"),
           .d_type = named<DataType>(in.d_type, "d_type"),
-          .c_equals_d = in.c_equals_d,
+          .c_equals_d = isSet(in.c_equals_d),
           .m = in.m,
           .n = in.n,
           .k = in.k,
@@ -109,9 +110,9 @@ predjit_status predjit_rocblas_problem_sized(size_t problem_size, const predjit_
     return rocblasProblem({.gemm = gemmOf(gemm),
                            .function = enumOf(in.function, RocblasFunction::GemmStridedBatchedEx, "function"),
                            .compute_type = named<DataType>(in.compute_type, "compute_type"),
-                           .atomics_allowed = in.atomics_allowed,
-                           .xf32_math_mode = in.xf32_math_mode,
-                           .force_valu_for_dgemm = in.force_valu_for_dgemm,
+                           .atomics_allowed = isSet(in.atomics_allowed),
+                           .xf32_math_mode = isSet(in.xf32_math_mode),
+                           .force_valu_for_dgemm = isSet(in.force_valu_for_dgemm),
                            .performance_metric = named<Metric>(in.performance_metric, "performance_metric"),
                            .flags = in.flags,
                            .alpha_imaginary = in.alpha_imaginary,
@@ -126,26 +127,26 @@ predjit_status predjit_hipblaslt_problem_sized(size_t problem_size, const predji
     return hipblasltProblem({.gemm = gemmOf(gemm),
                              .compute_type = named<DataType>(in.compute_type, "compute_type"),
                              .fast_input_type = named<DataType>(in.fast_input_type, "fast_input_type"),
-                             .c_api_heuristic = in.c_api_heuristic,
-                             .pointer_arrays = in.pointer_arrays,
-                             .grouped = in.grouped,
-                             .bias = in.bias,
+                             .c_api_heuristic = isSet(in.c_api_heuristic),
+                             .pointer_arrays = isSet(in.pointer_arrays),
+                             .grouped = isSet(in.grouped),
+                             .bias = isSet(in.bias),
                              .bias_type = named<DataType>(in.bias_type, "bias_type"),
                              .bias_source = named<BiasSource>(in.bias_source, "bias_source"),
                              .activation = named<Activation>(in.activation, "activation"),
-                             .gradient = in.gradient,
-                             .aux = in.aux,
+                             .gradient = isSet(in.gradient),
+                             .aux = isSet(in.aux),
                              .aux_type = named<DataType>(in.aux_type, "aux_type"),
                              .scale_a = named<ScaleMode>(in.scale_a, "scale_a"),
                              .scale_b = named<ScaleMode>(in.scale_b, "scale_b"),
                              .mx_block_a = in.mx_block_a,
                              .mx_block_b = in.mx_block_b,
-                             .scale_c = in.scale_c,
-                             .scale_d = in.scale_d,
-                             .scale_alpha_vector = in.scale_alpha_vector,
-                             .amax_d = in.amax_d,
-                             .swizzle_a = in.swizzle_a,
-                             .swizzle_b = in.swizzle_b,
+                             .scale_c = isSet(in.scale_c),
+                             .scale_d = isSet(in.scale_d),
+                             .scale_alpha_vector = isSet(in.scale_alpha_vector),
+                             .amax_d = isSet(in.amax_d),
+                             .swizzle_a = isSet(in.swizzle_a),
+                             .swizzle_b = isSet(in.swizzle_b),
                              .split_k = in.split_k});
   });
 }

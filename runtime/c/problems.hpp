@@ -8,6 +8,8 @@
 
 namespace predjit::c {
 
+using Problems = std::span<const Problem>;
+
 /// Throws unless `size` is that of the predjit_problem of this release or an earlier one.
 void checkProblemSize(size_t size);
 
@@ -24,10 +26,10 @@ template <class Use>
   std::vector<Problem> all(given.size());
   for (size_t i = 0; i < all.size(); ++i)
     all[i] = widened(size, reinterpret_cast<const char*>(given.data()) + i * size);
-  return use(std::span<const Problem>(all));
+  return use(Problems(all));
 }
 
-/// What `use` returns for a std::span<const Problem>.
+/// What `use` returns for the Problems.
 template <class Use>
 auto withProblems(size_t size, const predjit_problem* first, size_t count, Use use) {
   const std::span<const predjit_problem> given = arrayOf(first, count, "problem");

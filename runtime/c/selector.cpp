@@ -16,8 +16,6 @@ struct predjit_acceptor {
 
 namespace {
 
-using Problems = std::span<const Problem>;
-
 const Library& libraryOf(const predjit_library* library) { return need(library, "library").library; }
 const Selector& selectorOf(const predjit_selector* selector) { return need(selector, "selector").selector; }
 
@@ -25,11 +23,7 @@ const Selector& selectorOf(const predjit_selector* selector) { return need(selec
 
 predjit_status predjit_library_open(const char* path, const predjit_library_options* options,
                                     predjit_library** library) {
-  return create(library, [&] {
-    const auto in = options != nullptr ? readStruct(options, "options") : predjit_library_options{};
-    return Library::open(needText(path, "path"),
-                         {.arch = orEmpty(in.arch), .profile = orEmpty(in.profile), .distance = orEmpty(in.distance)});
-  });
+  return create(library, [&] { return Library::open(needText(path, "path"), libraryOptionsOf(options)); });
 }
 
 void predjit_library_free(predjit_library* library) { delete library; }

@@ -22,9 +22,6 @@ namespace {
 
 const AnyRows& rowsOf(const predjit_rows* rows) { return need(rows, "rows").rows; }
 const AnyRowSelector& selectorOf(const predjit_row_selector* selector) { return need(selector, "selector").selector; }
-const void* subjectsAt(const void* first, size_t count) {
-  return arrayOf(static_cast<const char*>(first), count, "subject").data();
-}
 
 uint32_t narrow(size_t bytes) {
   limits::check(bytes, UINT32_MAX, "bytes in a struct");

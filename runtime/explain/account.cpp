@@ -1,5 +1,6 @@
 // Reads a trace as the path, the rejections and their reasons.
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "runtime/explain/inquiry.hpp"
@@ -52,7 +53,7 @@ class Accountant {
       const Step& step = steps_[i];
       if (step.passed) openParents_.insert(step.parent);
       if (step.passed && (!step.yielded || step.yielded == inquiry_.answer() || !inquiry_.solutionOf(step))) continue;
-      const Miss miss{i, inquiry_.distanceOf(step).value_or(0)};
+      const Miss miss{i, sortableDistance(step)};
       const auto [known, isNew] = byRow.try_emplace(rowOf(step), misses_.size());
       if (isNew) misses_.push_back(miss);
       if (isScanned(step) && miss.distance < misses_[known->second].distance) misses_[known->second] = miss;
@@ -68,6 +69,12 @@ class Accountant {
     }
   }
 
+  // A size of 0 can make a distance NaN, which no sort may be given.
+  double sortableDistance(const Step& step) {
+    const double distance = inquiry_.distanceOf(step).value_or(0);
+    return std::isnan(distance) ? HUGE_VAL : distance;
+  }
+
   [[nodiscard]] bool isScanned(const Step& step) const { return isScan(inquiry_.node(step).search); }
 
   bool isNearerThanAnswer(const Miss& miss) {
@@ -78,7 +85,7 @@ class Accountant {
     const std::span key = keyOf(inquiry_.node(step), step.entry), other = keyOf(inquiry_.node(won), won.entry);
     const bool sameCell = inquiry_.node(step).search == Search::CostGrid && !key.empty() && !other.empty() &&
                           std::ranges::equal(key.first(2), other.first(2));
-    return isScanned(step) || sameCell ? miss.distance <= inquiry_.distanceOf(won).value_or(0) : miss.step < *winner;
+    return isScanned(step) || sameCell ? miss.distance <= sortableDistance(won) : miss.step < *winner;
   }
 
   // Most rows of a library are for other devices and types, and that they fail is news only where no row is left.

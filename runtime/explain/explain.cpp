@@ -12,6 +12,15 @@ namespace {
 
 using runtime::Bytes;
 
+// Each flag becomes 0 or 1, as the search for changes compares problems by their bytes and reads flags as bools.
+Bytes memberOf(const Problem& problem) {
+  Bytes bytes = runtime::bytesOf(&problem, problemSchema());
+  for (const Field& field : problemSchema().fields()) {
+    if (field.storage == Storage::Bool) bytes[field.offset] &= std::byte{1};
+  }
+  return bytes;
+}
+
 Explanation explainQuery(runtime::Inquiry&& inquiry, ExplainOptions options) {
   Explanation out;
   const runtime::Leads leads = account(inquiry, out);
@@ -37,8 +46,7 @@ Query singleQuery(const ExplainOptions& options, Query usual) {
 }  // namespace
 
 Explanation explain(const Selector& selector, const Problem& problem, const ExplainOptions& options) {
-  return explainQuery(
-      {selector, singleQuery(options, selector.pickQuery()), {runtime::bytesOf(&problem, problemSchema())}}, options);
+  return explainQuery({selector, singleQuery(options, selector.pickQuery()), {memberOf(problem)}}, options);
 }
 
 Explanation explainGroup(const Selector& selector, std::span<const Problem> group, const ExplainOptions& options) {
@@ -46,7 +54,7 @@ Explanation explainGroup(const Selector& selector, std::span<const Problem> grou
     throw Error("bad-argument", "only the query GroupTop can be explained for a group");
   selector.topGrouped(group, {});  // It refuses an empty group, and a library that has none.
   std::vector<Bytes> members;
-  for (const Problem& problem : group) members.push_back(runtime::bytesOf(&problem, problemSchema()));
+  for (const Problem& problem : group) members.push_back(memberOf(problem));
   return explainQuery({selector, Query::GroupTop, std::move(members)}, options);
 }
 

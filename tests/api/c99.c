@@ -324,11 +324,62 @@ static void testRows(void) {
   predjit_row_selector_free(selector);
 }
 
+static bool countFiles(void* user, uint32_t done, uint32_t total) {
+  uint32_t* allowed = user;
+  return done <= total && (*allowed)-- != 0;
+}
+
+static void testBundle(const char* path, bool hasCode) {
+  const predjit_device anyArch = PREDJIT_DEVICE_INIT(NULL, 304), smaller = PREDJIT_DEVICE_INIT("gfx942", 80);
+  const predjit_problem problem = biased(4096, 4096, 4096);
+  const int32_t noIsa = 9;
+  uint32_t allowed = 100;
+  predjit_bundle_options compiling = PREDJIT_BUNDLE_OPTIONS_INIT;
+  predjit_bundle_info info = PREDJIT_BUNDLE_INFO_INIT;
+  predjit_selector* selector;
+  predjit_library* sources;
+  predjit_solution solution;
+  bool stale = true;
+
+  OK(predjit_bundle_compile(libraryPath, path, NULL));
+  compiling.device = &anyArch;
+  compiling.progress = countFiles;
+  compiling.user = &allowed;
+  OK(predjit_bundle_compile(libraryPath, path, &compiling));
+  CHECK(allowed == 96);
+  allowed = 1;
+  compiling.device = &smaller;
+  FAILS(predjit_bundle_compile(libraryPath, path, &compiling), PREDJIT_BAD_INPUT, "cancelled");
+  compiling.isa = &noIsa;
+  REFUSED(predjit_bundle_compile(libraryPath, path, &compiling));
+  REFUSED(predjit_bundle_compile(libraryPath, NULL, NULL));
+
+  OK(predjit_bundle_verify(path));
+  OK(predjit_bundle_inspect(path, &info));
+  CHECK(info.format_version == 1 && info.files == 3 && equal(info.arch, "") && info.cu_count == 304);
+  CHECK(equal(info.release, predjit_version()) && strlen(info.source_digest) == 32 && info.has_current_code == hasCode);
+  FAILS(predjit_bundle_inspect("README.md", &info), PREDJIT_BAD_INPUT, "not-a-bundle");
+  OK(predjit_library_open(libraryPath, NULL, &sources));
+  OK(predjit_bundle_is_stale(path, sources, &stale));
+  CHECK(!stale);
+  predjit_library_free(sources);
+
+  FAILS(predjit_selector_open(path, &smaller, NULL, &selector), PREDJIT_BAD_INPUT, "wrong-device");
+  OK(predjit_selector_open(path, &kDevice, NULL, &selector));
+  OK(predjit_pick(selector, &problem, &solution));
+  CHECK(solution.index == 0);
+  predjit_selector_free(selector);
+  CHECK(remove(path) == 0);
+}
+
 int main(int argc, char** argv) {
   CHECK(argc == 3 && equal(predjit_last_error(), "") && predjit_version()[0] != '\0');
   libraryPath = argv[1];
   testBlas();
   testLibrary();
+  char bundle[4096];
+  snprintf(bundle, sizeof bundle, "%s.bundle", argv[0]);
+  testBundle(bundle, equal(argv[2], "native"));
   for (options.engine = PREDJIT_ENGINE_JIT; options.engine <= PREDJIT_ENGINE_INTERPRETER; ++options.engine) {
     native = options.engine == PREDJIT_ENGINE_JIT && equal(argv[2], "native");
     testSelector();
