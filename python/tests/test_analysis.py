@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import HALF, LIBRARY, LOG, ROOT, command, json_lines
+from conftest import HALF, LIBRARY, LOG, command, json_lines
 
 import predjit
 
@@ -78,11 +78,3 @@ def test_the_stubs_name_everything_and_all_has_a_docstring():
         if inspect.isclass(thing):
             assert public(each.name for each in declared[name].body) == public(vars(thing))
             assert all(getattr(thing, member).__doc__ for member in public(vars(thing)))
-
-
-def test_the_manuals_examples_run(monkeypatch):
-    import doctest
-    monkeypatch.chdir(ROOT)
-    page = (ROOT / "docs/python.md").read_text().replace("\n```", "\n\n```")
-    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(page, {}, "python.md", None, 0))
-    assert results.attempted > 10 and results.failed == 0

@@ -179,6 +179,15 @@ TEST_F(Bundle, OfFormat1KeepsOpening) {
   }
 }
 
+// A new format needs a sample of its own, and a test like the one above.
+TEST_F(Bundle, OfEachFormatIsKept) {
+  const uint32_t latest = compileBundle(library_, bundle_).formatVersion;
+  for (uint32_t version = 1; version <= latest; ++version) {
+    const std::string name = "format" + std::to_string(version) + ".bundle";
+    EXPECT_EQ(inspectBundle(sourceDir() / "tests/bundle" / name).formatVersion, version);
+  }
+}
+
 TEST_F(Bundle, OfALaterFormatIsRefusedAsSuch) {
   compileBundle(library_, bundle_);
   std::string bytes = readFile(bundle_);

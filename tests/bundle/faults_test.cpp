@@ -92,11 +92,17 @@ TEST_F(BundleFaults, ReplacedWhileOpenItGivesTheOldAnswers) {
   EXPECT_NE(answers(), expected());
 }
 
+TEST_F(BundleFaults, DeletedWhileOpenItGivesTheOldAnswers) {
+  const Selector selector(bundle_, kDevice);
+  fs::remove(bundle_);
+  EXPECT_EQ(answersOf(selector), expected());
+}
+
 TEST_F(BundleFaults, OverwrittenWhileOpenItKeepsWhatItReadAndRefusesTheRest) {
   changeLibrary();
   const std::string other = scratch_.path() / "other";
   compileBundle(library_, other);
-  for (const std::string& contents : {std::string(), readFile(other)}) {
+  for (const std::string& contents : {std::string(), bytes_.substr(0, bytes_.size() / 2), readFile(other)}) {
     overwrite(bytes_);
     const Selector selector(bundle_, kDevice);
     const Problem asked = halfGemm(Transpose::T, 4096, 4096, 4096);

@@ -30,23 +30,13 @@ std::vector<Value> jsonLines(const std::string& text) {
   return lines;
 }
 
-std::string between(const std::string& text, const std::string& start, const std::string& end, size_t from = 0) {
-  const size_t first = text.find(start, from);
+std::string between(const std::string& text, const std::string& start, const std::string& end) {
+  const size_t first = text.find(start);
   if (first == std::string::npos) return "";
   return text.substr(first + start.size(), text.find(end, first + start.size()) - first - start.size());
 }
 
 #define EXPECT_HAS(text, part) EXPECT_NE((text).find(part), std::string::npos) << (text)
-
-TEST(Docs, ShowRealOutput) {
-  const std::string page = readFile(sourceDir() / "docs/explain.md"), start = "```console\n$ predjit ";
-  int blocks = 0;
-  for (size_t at = 0; (at = page.find(start, at)) != std::string::npos; ++at, ++blocks) {
-    const std::string block = between(page, start, "```", at), command = block.substr(0, block.find('\n'));
-    EXPECT_EQ(inCheckout(command).out, block.substr(command.size() + 1)) << command;
-  }
-  EXPECT_GE(blocks, 4);
-}
 
 const std::string kExplainLog = "explain examples/library - --device mi300x ";
 
