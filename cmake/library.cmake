@@ -34,8 +34,9 @@ add_custom_command(OUTPUT ${stamp}.cpp DEPENDS ${stamped} ${stamp}.txt ${CMAKE_C
 set_source_files_properties(${PROJECT_SOURCE_DIR}/runtime/bundle/hash.cpp PROPERTIES
   INCLUDE_DIRECTORIES "${XXHASH_INCLUDE_DIRS}")
 
-# Every pick runs through this file, and -O3 takes an eighth off hipBLASLt's. It does not help the searches.
-set_source_files_properties(${PROJECT_SOURCE_DIR}/runtime/native/walker.cpp PROPERTIES
+# Queries spend their time in these files, and -O3 takes an eighth off hipBLASLt's. It does not help the searches.
+set_source_files_properties(${PROJECT_SOURCE_DIR}/runtime/native/picking.cpp
+  ${PROJECT_SOURCE_DIR}/runtime/native/ranking.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-O3>)
 add_library(predjit_core STATIC ${core_sources} ${stamp}.cpp)
 target_compile_definitions(predjit_core PUBLIC PREDJIT_VERSION="${PROJECT_VERSION}" PRIVATE MSGPACK_NO_BOOST)

@@ -23,6 +23,7 @@ const Plan* readyPlan(Store& store, uint32_t file, Query query, const frontend::
 
 Dispatcher::Dispatcher(std::shared_ptr<Store> store, const frontend::Context& context, const Options& options)
     : store_(std::move(store)),
+      plans_(slotOf(store_->fileCount() + 8, Query::Best)),
       parts_(store_->fileCount()),
       engine_(options.engine),
       code_(codeOptionsFrom(options)),
@@ -50,7 +51,7 @@ const search::Index& Dispatcher::variantOf(uint32_t file, const Loaded& loaded, 
 }
 
 const Plan* Dispatcher::publish(uint32_t file, Query query, const Plan* plan) {
-  if (plan != nullptr) parts_[file].plans[static_cast<int>(query)].store(plan, std::memory_order_release);
+  if (plan != nullptr) plans_[slotOf(file, query)].store(plan, std::memory_order_release);
   return plan;
 }
 
@@ -109,7 +110,7 @@ const Plan* Dispatcher::compileNow(uint32_t file, Query query) {
   if (isForced(file, query)) return nullptr;
   Part& part = parts_[file];
   const int slot = static_cast<int>(query);
-  if (const Plan* plan = part.plans[slot].load(std::memory_order_acquire)) return plan;
+  if (const Plan* plan = publishedPlan(file, query)) return plan;
   const bool wanted = engine_ != Engine::Interpreter && !part.failed[slot].load(std::memory_order_relaxed);
   if (const Plan* ready = wanted ? readyPlan(*store_, file, query, context(query), code_) : nullptr)
     return publish(file, query, ready);
@@ -156,7 +157,7 @@ Status Dispatcher::status() const {
   Status status{.compileNanoseconds = compileNanoseconds_};
   for (uint32_t file = 0; file < store_->fileCount(); ++file) {
     for (int query = 0; query < kQueryCount; ++query) {
-      if (parts_[file].plans[query] != nullptr) {
+      if (publishedPlan(file, static_cast<Query>(query)) != nullptr) {
         ++status.nativeParts;
       } else if (parts_[file].interpretedCalls[query] != 0) {
         ++status.interpretedParts;

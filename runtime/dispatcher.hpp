@@ -28,7 +28,9 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
   /// `out` is not empty. Start at file 0.
   uint32_t rank(uint32_t file, const Request& request, std::span<Solution> out) {
     const Plan* plan = request.trace == nullptr ? planFor(file, request.query) : nullptr;
-    return plan != nullptr ? walkRank(*this, *plan, file, request, out) : rankWithoutPlan(file, request, out);
+    if (plan == nullptr) return rankWithoutPlan(file, request, out);
+    if (out.size() > 1 || !request.group.empty()) return walkRank(*this, *plan, file, request, out);
+    return (out[0] = walkPick(*this, *plan, file, request)) ? 1 : 0;
   }
   void list(uint32_t file, const Request& request, Listing& listing) {
     const Plan* plan = request.trace == nullptr ? planFor(file, request.query) : nullptr;
@@ -42,9 +44,13 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
     list(file, deeper(file, request), listing);
   }
 
-  /// Null while the file is interpreted for that query. It counts as a use.
+  /// Null while the file is interpreted for that query.
+  [[nodiscard]] const Plan* publishedPlan(uint32_t file, Query query) const {
+    return plans_[slotOf(file, query)].load(std::memory_order_acquire);
+  }
+  /// The same, but it counts as a use, which may bring the plan about.
   const Plan* planFor(uint32_t file, Query query) {
-    const Plan* plan = parts_[file].plans[static_cast<int>(query)].load(std::memory_order_acquire);
+    const Plan* plan = publishedPlan(file, query);
     return plan != nullptr ? plan : tierUp(file, query);
   }
   /// Waits for the plan. Null if the engine is the interpreter, or compiling fails.
@@ -67,13 +73,16 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
 
  private:
   struct Part {
-    std::array<std::atomic<const Plan*>, kQueryCount> plans{};
     std::array<std::atomic<uint32_t>, kQueryCount> interpretedCalls{};
     std::array<std::atomic<bool>, kQueryCount> failed{};
     Once<Interpreted> interpreted;
     Once<std::vector<Once<search::Blob>>> variants;
   };
 
+  // Eight files share a cache line for each query.
+  static size_t slotOf(uint32_t file, Query query) {
+    return (size_t{file} / 8 * kQueryCount + static_cast<size_t>(query)) * 8 + file % 8;
+  }
   [[nodiscard]] Request deeper(uint32_t file, Request request) const {
     if (++request.depth > limits::kChildDepth) [[unlikely]] {
       refuseDepth(file);
@@ -92,6 +101,7 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
   void giveUp(uint32_t file, Query query, const std::string& reason);
 
   std::shared_ptr<Store> store_;
+  Growing<std::atomic<const Plan*>> plans_;
   Growing<Part> parts_;
   std::array<frontend::Context, kQueryCount> contexts_;
   Engine engine_;

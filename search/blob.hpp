@@ -50,7 +50,7 @@ class Blob {
 template <class Header>
 class BlobWriter {
  public:
-  static_assert(std::has_unique_object_representations_v<Header>);
+  static_assert(std::is_empty_v<Header> || std::has_unique_object_representations_v<Header>);
   Header header{};
 
   template <class T>
@@ -64,7 +64,7 @@ class BlobWriter {
 
   Blob finish() && {
     append({}, Blob::kAlignment);
-    std::memcpy(static_cast<void*>(blob_.lines_.data()), &header, sizeof header);
+    if constexpr (!std::is_empty_v<Header>) std::memcpy(static_cast<void*>(blob_.lines_.data()), &header, sizeof header);
     blob_.lines_.shrink_to_fit();
     return std::move(blob_);
   }
@@ -81,7 +81,7 @@ class BlobWriter {
   }
 
   Blob blob_;
-  size_t size_ = sizeof(Header);
+  size_t size_ = std::is_empty_v<Header> ? 0 : sizeof(Header);
 };
 
 }  // namespace predjit::search

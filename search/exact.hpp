@@ -20,6 +20,11 @@ constexpr uint64_t filterBitsOf(uint64_t hash) {
   return uint64_t{1} << (hash >> 20 & 63) | uint64_t{1} << (hash >> 26 & 63);
 }
 
+/// False if no key of the table has this hash.
+inline bool mayHold(const uint64_t* filter, uint32_t hashShift, uint64_t hash) {
+  return (filterBitsOf(hash) & ~filter[hash >> hashShift >> kSlotsPerFilterWordLog2]) == 0;
+}
+
 inline bool sameKey(Key a, Key b, uint32_t width) {
   int64_t differences = 0;
   for (uint32_t i = 0; i < width; ++i) differences |= a[i] ^ b[i];
@@ -29,9 +34,8 @@ inline bool sameKey(Key a, Key b, uint32_t width) {
 /// The first entry with `key`, or kNoEntry.
 [[gnu::always_inline]] inline uint32_t findEntry(const Index& index, Key key) {
   const uint64_t hash = hashOfKey(key, index.width);
-  const uint64_t home = hash >> index.hashShift;
-  if ((filterBitsOf(hash) & ~index.at(index.filter)[home >> kSlotsPerFilterWordLog2]) != 0) return kNoEntry;
-  for (const uint32_t* slot = index.at(index.hash) + home; *slot != kNoEntry; ++slot) {
+  if (!mayHold(index.at(index.filter), index.hashShift, hash)) return kNoEntry;
+  for (const uint32_t* slot = index.at(index.hash) + (hash >> index.hashShift); *slot != kNoEntry; ++slot) {
     if (sameKey(index.keyOf(*slot), key, index.width)) return *slot;
   }
   return kNoEntry;

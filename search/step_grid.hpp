@@ -13,6 +13,13 @@ inline double gapInK(int64_t query, int64_t entry) {
   return std::abs(static_cast<double>(query) - static_cast<double>(entry));
 }
 
+/// Multiplies the larger side by the batch.
+inline void foldBatch(int64_t& m, int64_t& n, int64_t& batch) {
+  const auto folded = static_cast<int64_t>(static_cast<uint64_t>(std::max(m, n)) * static_cast<uint64_t>(batch));
+  m > n ? m = folded : n = folded;
+  batch = 1;
+}
+
 /// Asks a cell's entries but `asked`, nearest first and of equally near ones the last first, until one passes.
 template <class AnyJudge>
 [[gnu::noinline]] Solution nextInCell(const Index& index, Run cell, int64_t k, uint32_t asked, AnyJudge& judge) {
@@ -82,9 +89,7 @@ template <class AnyJudge>
     // After the first cell, the batch is folded into the larger side. If that cell was not made for batches, the walk
     // starts again, and then moves only along n. With no winner, upstream looks at the table's first entry.
     if (third != 1 && index.foldsBatch != 0) {
-      const auto folded = static_cast<int64_t>(static_cast<uint64_t>(std::max(m, n)) * static_cast<uint64_t>(third));
-      m > n ? m = folded : n = folded;
-      third = 1;
+      foldBatch(m, n, third);
       if (index.at(index.steps)[found ? cellId : firstCell()] == 1) {
         cursor.restart();
         width = 1;

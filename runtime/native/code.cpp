@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
 #include <system_error>
@@ -15,6 +16,13 @@
 
 namespace predjit::runtime {
 namespace {
+
+// Each image has pages of its own. If all began at the start of one, they would compete for a few sets of the caches.
+size_t staggeredStart() {
+  constexpr size_t kLine = 64, kLinesInPage = 64, kStride = 23;
+  static std::atomic<size_t> images = 0;
+  return images.fetch_add(kStride, std::memory_order_relaxed) % kLinesInPage * kLine;
+}
 
 // perf reads the names of generated code from this file: see jit-interface.txt in its documentation.
 void announceToPerf(const jit::Program& program, const jit::Result& result) {
@@ -62,19 +70,21 @@ CodeOptions codeOptionsFrom(const Options& options) {
           options.symbols || (symbols != nullptr && std::string_view(symbols) == "1")};
 }
 
-Code::Code(std::span<const char> image, std::span<const uint32_t> entries) : size_(std::max<size_t>(image.size(), 1)) {
+Code::Code(std::span<const char> image, std::span<const uint32_t> entries) {
+  const size_t start = staggeredStart();
+  size_ = start + std::max<size_t>(image.size(), 1);
   const auto refusal = [] {
     return Error("jit-unavailable", "executable memory was refused: " + std::generic_category().message(errno));
   };
   mapping_ = mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping_ == MAP_FAILED) throw refusal();
-  std::ranges::copy(image, static_cast<char*>(mapping_));
+  std::ranges::copy(image, static_cast<char*>(mapping_) + start);
   if (mprotect(mapping_, size_, PROT_READ | PROT_EXEC) != 0) {
     munmap(mapping_, size_);
     throw refusal();
   }
   __builtin___clear_cache(static_cast<char*>(mapping_), static_cast<char*>(mapping_) + size_);
-  setFunctions(mapping_, entries);
+  setFunctions(static_cast<char*>(mapping_) + start, entries);
 }
 
 Code::Code(const void* address, std::span<const uint32_t> entries) { setFunctions(address, entries); }

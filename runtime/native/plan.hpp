@@ -40,9 +40,7 @@ struct TablePlan : search::BlobHeader {
   uint32_t memberCount = 0;
 
   Ref<search::Index> index;     ///< None for a listing.
-  uint32_t keys = kNoFunction;  ///< A jit::Several; or none, if the keys are at most four 64-bit fields.
-  uint32_t keyOffsets[4] = {};
-  int8_t keyMasks[4] = {};  ///< -1 for a key that is a field, and otherwise 0.
+  uint32_t keys = kNoFunction;  ///< A jit::Several; or none, if the route has the keys' offsets.
 
   uint32_t sieve = kNoFunction;  ///< A jit::Sieve over `columns`, of the table's distinct leaves.
   Ref<std::byte> columns;
@@ -54,9 +52,15 @@ struct TablePlan : search::BlobHeader {
 };
 
 struct Route {
-  enum class Kind : uint32_t { Table, Child, Solution, ScreenedTable };
+  /// The first three lead to tables. Exact and Charted ones have a `probe`, and their rows are all solutions.
+  enum class Kind : uint8_t { Exact, Charted, Table, ScreenedTable, Child, Solution };
   Kind kind;
-  uint32_t target;  ///< The table's offset, the child's file, or the solution's index.
+  uint8_t hashShift = 0;  ///< That of an Exact table's index.
+  /// If the keys are three or four 64-bit fields of the subject: which of the two, and where they are.
+  uint16_t keyCount = 0;
+  uint8_t keyOffsets[4] = {};
+  uint32_t target = 0;  ///< The table's offset in `PlanData::tables`, the child's file, or the solution's index.
+  uint32_t probe = 0;   ///< The offset there of the index's filter, or of an atlas.
 };
 
 struct RouteRange {
@@ -65,16 +69,23 @@ struct RouteRange {
 
 struct SolutionTest {
   uint32_t function;
-  Ref<std::byte> record;
+  uint32_t record;  ///< Its offset in `PlanData::tables`.
 };
 
+/// The routes follow it directly, so that most children are searched from one cache line.
 struct PlanData : search::BlobHeader {
   uint32_t rootRoutes = 0, routeCount = 0;  ///< The root's come first, and then those of sub-libraries in tables.
-  Ref<TablePlan> onlyExact;                 ///< The Equality table, if that is the only route.
   Ref<Route> routes;
+  Ref<search::BlobHeader> tables;
   Ref<RouteRange> ranges;
   Ref<std::byte> routerData;    ///< For function 0, a jit::Router.
   Ref<SolutionTest> solutions;  ///< In place of all that, for Query::Accepts: by position in the file.
+  uint32_t unused = 0;
+
+  template <class T>
+  [[nodiscard]] const T& inTables(uint32_t offset) const {
+    return *at(Ref<T>{tables.offset + offset});
+  }
 };
 
 struct Plan {

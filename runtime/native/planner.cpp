@@ -2,6 +2,7 @@
 #include "runtime/native/planner.hpp"
 
 #include "runtime/native/builders.hpp"
+#include "search/atlas.hpp"
 
 namespace predjit::runtime {
 namespace {
@@ -17,12 +18,13 @@ class Planner {
         children_(children),
         query_(query),
         variants_(variants),
-        tables_(view_.nodes.size()) {
+        tableRoutes_(view_.nodes.size()) {
     program_.pool = view_.pool;
   }
 
   Planned plan() && {
     query_ == Query::Accepts ? planSolutions() : planRoutes();
+    plan_.header.tables = plan_.add<search::BlobHeader>(std::move(tables_).finish());
     return {std::move(plan_).finish(), std::move(program_)};
   }
 
@@ -38,8 +40,6 @@ class Planner {
       ranges.push_back({begin, static_cast<uint32_t>(routes_.size())});
     }
     plan_.header.routeCount = routes_.size();
-    if (routes_.size() == 1 && routes_[0].kind == Route::Kind::Table && exactTables_ == 1)
-      plan_.header.onlyExact = {routes_[0].target};
     plan_.header.routes = plan_.add(routes_);
     plan_.header.ranges = plan_.add(ranges);
 
@@ -50,28 +50,31 @@ class Planner {
     plan_.header.routerData = {plan_.add(data, search::Blob::kAlignment).offset};
   }
 
-  void addRoute(Route::Kind kind, uint32_t target, const std::vector<ExprId>& path) {
+  void addRoute(Route route, const std::vector<ExprId>& path) {
     limits::check(routes_.size() + 1, kMaxRouteWords * 64, "routes through a file that is to be compiled");
-    routes_.push_back({kind, target});
+    routes_.push_back(route);
     conditions_.push_back(pool_.junction(ir::Op::And, path));
   }
 
   void addRoutes(ir::Target target, std::vector<ExprId> path, bool screened = false) {
-    if (target.kind == Kind::Child) return addRoute(Route::Kind::Child, children_[target.id], path);
-    if (target.kind == Kind::Solution) return addRoute(Route::Kind::Solution, view_.solutions[target.id].index, path);
+    if (target.kind == Kind::Child) return addRoute({.kind = Route::Kind::Child, .target = children_[target.id]}, path);
+    if (target.kind == Kind::Solution) return addRoute({.kind = Route::Kind::Solution, .target = static_cast<uint32_t>(view_.solutions[target.id].index)}, path);
     const ir::Node& node = view_.nodes[target.id];
     path.push_back(node.guard);
     const bool single =
         node.search == ir::Search::List && node.rows.size() == 1 && node.rows[0].target.kind == Kind::Solution;
     const bool screens = node.search == ir::Search::Screened;
     if (node.search != ir::Search::InOrder && !screens && (!single || screened)) {
-      if (tables_[target.id] == 0) tables_[target.id] = addTable(lists(query_) ? withSolutionsOnce(node) : node);
-      return addRoute(screened ? Route::Kind::ScreenedTable : Route::Kind::Table, tables_[target.id], path);
+      std::optional<Route>& known = tableRoutes_[target.id];
+      if (!known) known = addTable(lists(query_) ? withSolutionsOnce(node) : node);
+      Route route = *known;
+      if (screened) route.kind = Route::Kind::ScreenedTable;
+      return addRoute(route, path);
     }
     for (const ir::Row& row : node.rows) {
       // The router sees only a group's first member, but a solution must accept them all.
       if (query_ == Query::GroupTop && row.target.kind == Kind::Solution) {
-        addRoute(Route::Kind::Table, addTable({.search = ir::Search::List, .rows = {row}}), path);
+        addRoute(addTable({.search = ir::Search::List, .rows = {row}}), path);
         continue;
       }
       path.push_back(row.when);
@@ -103,7 +106,7 @@ class Planner {
     return node;
   }
 
-  uint32_t addTable(const ir::Node& node) {
+  Route addTable(const ir::Node& node) {
     search::BlobWriter<TablePlan> table;
     const std::vector<uint32_t> classes = addFilter(node, ir::kTrue, table);
     std::vector<Member> members;
@@ -115,44 +118,63 @@ class Planner {
                                                                      : -static_cast<int32_t>(subLibraries_.size())});
       groups.push_back(classes[row] % 32);
     }
-    if (lists(query_)) {
-      std::ranges::sort(members, {}, &Member::index);
-    } else {
-      addKeys(node, table.header);
-      if (node.search == ir::Search::Equality && table.header.keys == kNoFunction) ++exactTables_;
-      table.header.index = table.add<search::Index>(search::prepare(node, groups, variants_));
-    }
+    if (lists(query_)) std::ranges::sort(members, {}, &Member::index);
     table.header.memberCount = members.size();
     table.header.members = table.add(members);
-    return plan_.add<TablePlan>(std::move(table).finish()).offset;
+
+    Route route{Route::Kind::Table};
+    if (!lists(query_)) {
+      addKeys(node, table.header, route);
+      const search::Blob index = search::prepare(node, groups, variants_);
+      table.header.index = table.add<search::Index>(index);
+      if (route.keyCount != 0 && std::ranges::all_of(members, [](Member member) { return member.index >= 0; }))
+        addProbe(index.header<search::Index>(), table, route);
+    }
+    route.target = tables_.add<TablePlan>(std::move(table).finish()).offset;
+    route.probe += route.target;
+    return route;
   }
 
-  void addKeys(const ir::Node& node, TablePlan& table) {
+  void addKeys(const ir::Node& node, TablePlan& table, Route& route) {
     const auto isField = [&](ExprId key) {
-      return pool_[key].op == ir::Op::Load && pool_[key].location().space == ir::Space::Subject &&
-             sizeOf(pool_[key].location().storage) == 8;
+      const ir::Location at = pool_[key].location();
+      return pool_[key].op == ir::Op::Load && at.space == ir::Space::Subject && sizeOf(at.storage) == 8 &&
+             at.offset <= UINT8_MAX;
     };
-    if (node.keys.empty() || node.keys.size() > std::size(table.keyOffsets) ||
-        !std::ranges::all_of(node.keys, isField)) {
+    if (node.keys.size() < 3 || node.keys.size() > 4 || !std::ranges::all_of(node.keys, isField)) {
       table.keys = addFunction(program_, "keys", jit::Several{node.keys});
       return;
     }
-    std::ranges::transform(node.keys, table.keyOffsets, [&](ExprId key) { return pool_[key].location().offset; });
-    std::fill_n(table.keyMasks, node.keys.size(), -1);
+    route.keyCount = node.keys.size();
+    std::ranges::transform(node.keys, route.keyOffsets, [&](ExprId key) { return pool_[key].location().offset; });
+  }
+
+  // The probe's offset is from the table, which has no place yet.
+  void addProbe(const search::Index& index, search::BlobWriter<TablePlan>& table, Route& route) const {
+    if (index.search() == ir::Search::Equality) {
+      route.kind = Route::Kind::Exact;
+      route.hashShift = index.hashShift;
+      route.probe = table.header.index.offset + index.filter.offset;
+    }
+    if (index.search() != ir::Search::StepGrid || query_ == Query::GroupTop) return;
+    if (const std::optional<search::Blob> atlas = search::chart(index)) {
+      route.kind = Route::Kind::Charted;
+      route.probe = table.add<search::Atlas>(*atlas).offset;
+    }
   }
 
   // The view is a root over lists, and a solution that is in none of them accepts nothing.
   void planSolutions() {
     std::vector<SolutionTest> tests(view_.solutions.size(),
-                                    {addFunction(program_, "test", jit::Single{ir::kFalse}), {}});
+                                    {addFunction(program_, "test", jit::Single{ir::kFalse}), 0});
     for (const ir::Node& node : view_.nodes) {
       if (node.search != ir::Search::List) continue;
       search::BlobWriter<TablePlan> table;
       const std::vector<uint32_t> classes = addFilter(node, node.guard, table);
       const TablePlan header = table.header;
-      const uint32_t records = plan_.add<TablePlan>(std::move(table).finish()).offset + header.records.offset;
+      const uint32_t records = tables_.add<TablePlan>(std::move(table).finish()).offset + header.records.offset;
       for (size_t row = 0; row < node.rows.size(); ++row)
-        tests[node.rows[row].target.id] = {header.test, {records + classes[row] * header.recordSize}};
+        tests[node.rows[row].target.id] = {header.test, records + classes[row] * header.recordSize};
     }
     plan_.header.solutions = plan_.add(tests);
   }
@@ -163,12 +185,12 @@ class Planner {
   Query query_;
   search::Variants variants_;
   search::BlobWriter<PlanData> plan_;
+  search::BlobWriter<search::BlobHeader> tables_;
   jit::Program program_;
   std::vector<Route> routes_;
   std::vector<ExprId> conditions_;  // Of each route.
-  std::vector<uint32_t> tables_;    // The offset of each node's table, once it has one.
+  std::vector<std::optional<Route>> tableRoutes_;  // To each node's table, once it has one.
   std::vector<ir::Target> subLibraries_;
-  uint32_t exactTables_ = 0;  // Equality tables whose keys are fields.
 };
 
 }  // namespace
