@@ -1,8 +1,7 @@
 #include "jit/emitter.hpp"
 
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
-
-#include <map>
 
 namespace predjit::jit {
 
@@ -12,37 +11,9 @@ using Val = llvm::Value*;
 
 namespace {
 
-// An operand of more nodes than this is skipped by a branch when it is not needed. Below it, a wrong guess by the
-// processor would cost more than the work.
-constexpr uint32_t kBranchWeight = 14;
-
-// A test that one byte of the subject, under a mask, has one value.
-struct ByteTest {
-  uint32_t offset;
-  uint8_t mask, value;
-};
-
-// A set is such a test if it has every value that agrees with its first member where all members agree, as {0, 1} has.
-std::optional<ByteTest> asMaskedSet(uint32_t offset, uint64_t members) {
-  const int first = std::countr_zero(members);
-  unsigned free = 0;
-  for (int value = first; value < 64; ++value) free |= (members >> value & 1) != 0 ? value ^ first : 0;
-  if (std::popcount(members) != 1 << std::popcount(free)) return std::nullopt;
-  return ByteTest{offset, static_cast<uint8_t>(~free), static_cast<uint8_t>(first)};
-}
-
-std::optional<ByteTest> asByteTest(const ir::Pool& pool, ExprId id) {
-  const ir::ExprNode& node = pool[id];
-  const bool compares = node.op == Op::Eq || node.op == Op::In;
-  const ir::ExprNode& field = compares || node.op == Op::Not ? pool[node[0]] : node;
-  if (field.op != Op::Load || field.location().space != ir::Space::Subject) return std::nullopt;
-  const ir::Location at = field.location();
-  if (!compares) return ByteTest{at.offset, 1, node.op == Op::Load};
-  const std::optional<ir::Bits> operand = pool.constantOf(node[1]);
-  if (at.storage != Storage::U8 || !operand) return std::nullopt;
-  if (node.op == Op::In) return asMaskedSet(at.offset, *operand);
-  return *operand > 255 ? std::nullopt : std::optional(ByteTest{at.offset, 255, static_cast<uint8_t>(*operand)});
-}
+// An operand that takes more operations than this is skipped by a branch when it is not needed. Below it, a wrong
+// guess by the processor would cost more than the work.
+const int kBranchCost = getenv("PJ_W") ? atoi(getenv("PJ_W")) : 24;
 
 Val like(Val value, uint64_t number) { return llvm::ConstantInt::get(value->getType(), number); }
 
@@ -51,6 +22,10 @@ Val like(Val value, uint64_t number) { return llvm::ConstantInt::get(value->getT
 llvm::Type* Emitter::typeFor(Type type) {
   if (ir::isFloat(type)) return type == Type::F32 ? b_.getFloatTy() : b_.getDoubleTy();
   return type == Type::Bool ? b_.getInt1Ty() : b_.getInt64Ty();
+}
+
+llvm::BasicBlock* Emitter::newBlock() {
+  return llvm::BasicBlock::Create(b_.getContext(), "", b_.GetInsertBlock()->getParent());
 }
 
 void Emitter::match(Val& a, Val& b) {
@@ -91,20 +66,31 @@ Val Emitter::emitColumns(ExprId id, Val first, unsigned lanes) {
   lanes_ = lanes;
   const size_t mark = emitted_.size();
   Val value = emit(id);
-  for (; emitted_.size() > mark; emitted_.pop_back()) values_.erase(emitted_.back());
+  forgetSince(mark);
   column_ = nullptr;
   lanes_ = 1;
   return value;
 }
 
-bool Emitter::worthBranch(ExprId id) const {
-  return pool_[id].weight > kBranchWeight && !values_.contains(ir::indexOf(id));
+void Emitter::forgetSince(size_t count) {
+  for (; emitted_.size() > count; emitted_.pop_back()) values_.erase(emitted_.back());
 }
 
-Val Emitter::branch(Val condition, llvm::function_ref<Val()> ifTrue, llvm::function_ref<Val()> ifFalse) {
-  const auto block = [&] { return llvm::BasicBlock::Create(b_.getContext(), "", b_.GetInsertBlock()->getParent()); };
-  llvm::BasicBlock *starts[] = {block(), block()}, *join = block(), *ends[2];
-  b_.CreateCondBr(condition, starts[0], starts[1]);
+bool Emitter::worthBranch(ExprId id) const { return budgetAfter(id, kBranchCost) < 0; }
+
+// What is already computed is free.
+int Emitter::budgetAfter(ExprId id, int budget) const {
+  const ir::ExprNode& node = pool_[id];
+  if (node.op == Op::Const || values_.contains(ir::indexOf(id))) return budget;
+  const bool divides = ir::isInteger(node.type) && (node.op == Op::Div || node.op == Op::Rem || node.op == Op::CeilDiv);
+  budget -= divides && !pool_.constantOf(node[1]) ? kBranchCost : 1;
+  for (size_t i = 0; i < node.count && budget >= 0; ++i) budget = budgetAfter(node[i], budget);
+  return budget;
+}
+
+Val Emitter::branch(Val condition, llvm::function_ref<Val()> ifTrue, llvm::function_ref<Val()> ifFalse, llvm::MDNode* weights) {
+  llvm::BasicBlock *starts[] = {newBlock(), newBlock()}, *join = newBlock(), *ends[2];
+  b_.CreateCondBr(condition, starts[0], starts[1], weights);
   Val results[2];
   for (const int arm : {0, 1}) {
     const size_t mark = emitted_.size();
@@ -113,7 +99,7 @@ Val Emitter::branch(Val condition, llvm::function_ref<Val()> ifTrue, llvm::funct
     if (lanes_ > 1 && !results[arm]->getType()->isVectorTy()) results[arm] = b_.CreateVectorSplat(lanes_, results[arm]);
     ends[arm] = b_.GetInsertBlock();
     b_.CreateBr(join);
-    for (; emitted_.size() > mark; emitted_.pop_back()) values_.erase(emitted_.back());
+    forgetSince(mark);
   }
   b_.SetInsertPoint(join);
   llvm::PHINode* result = b_.CreatePHI(results[0]->getType(), 2);
@@ -158,46 +144,35 @@ Val Emitter::load(ir::Location at) {
   return ir::isFloat(type) ? value : b_.CreateIntCast(value, stored->getWithNewType(typeFor(type)), type == Type::I64);
 }
 
-// Takes the tests on single bytes out of an And's operands, and makes them eight at a time.
-Val Emitter::packedTests(std::vector<ExprId>& operands) {
-  struct Word {
-    uint64_t mask = 0, value = 0;
-  };
-  std::map<uint32_t, Word> words;
-  std::erase_if(operands, [&](ExprId operand) {
-    const std::optional<ByteTest> test = asByteTest(pool_, operand);
-    if (!test || (test->offset | 7) >= pool_.schema(ir::Space::Subject).size()) return false;
-    Word& word = words[test->offset & ~7U];
-    const unsigned shift = test->offset % 8 * 8;
-    if ((word.mask >> shift & 255) != 0) return false;
-    word.mask |= uint64_t{test->mask} << shift;
-    word.value |= uint64_t{test->value} << shift;
-    return true;
-  });
-  Val all = b_.getTrue();
-  for (const auto& [offset, word] : words) {
-    Val bytes = load({ir::Space::Subject, Storage::U64, 0, offset});
-    all = b_.CreateAnd(b_.CreateICmpEQ(b_.CreateAnd(bytes, word.mask), b_.getInt64(word.value)), all);
-  }
-  return all;
-}
-
+// Each branch leaves for the end, so what one operand computes serves all that follow it.
 Val Emitter::junction(const ir::ExprNode& node) {
   const bool isAnd = node.op == Op::And;
   std::vector<ExprId> operands(node.first, node.first + node.count);
-  Val result = isAnd && node.count > 2 ? packedTests(operands) : b_.getInt1(isAnd);
+  std::vector<llvm::BasicBlock*> exits;
+  llvm::BasicBlock* end = nullptr;
+  size_t mark = 0;
+  Val result = isAnd ? byteTests(operands) : b_.getFalse();
   for (const ExprId operand : operands) {
-    if (worthBranch(operand) && !result->getType()->isVectorTy() && !llvm::isa<llvm::Constant>(result)) {
-      const auto next = [&] { return emit(operand); };
-      const auto decided = [&]() -> Val { return b_.getInt1(!isAnd); };
-      result = isAnd ? branch(result, next, decided) : branch(result, decided, next);
-    } else {
-      Val next = emit(operand);
-      match(result, next);
-      result = isAnd ? b_.CreateAnd(next, result) : b_.CreateOr(next, result);
+    if (!result->getType()->isVectorTy() && !llvm::isa<llvm::Constant>(result) && worthBranch(operand)) {
+      if (end == nullptr) end = newBlock(), mark = emitted_.size();
+      llvm::BasicBlock* next = newBlock();
+      exits.push_back(b_.CreateCondBr(result, isAnd ? next : end, isAnd ? end : next)->getParent());
+      b_.SetInsertPoint(next);
+      result = b_.getInt1(isAnd);
     }
+    Val next = emit(operand);
+    match(result, next);
+    result = isAnd ? b_.CreateAnd(next, result) : b_.CreateOr(next, result);
   }
-  return result;
+  if (end == nullptr) return result;
+  forgetSince(mark);
+  llvm::BasicBlock* last = b_.CreateBr(end)->getParent();
+  end->moveAfter(last);
+  b_.SetInsertPoint(end);
+  llvm::PHINode* joined = b_.CreatePHI(result->getType(), exits.size() + 1);
+  for (llvm::BasicBlock* exit : exits) joined->addIncoming(like(result, isAnd ? 0 : 1), exit);
+  joined->addIncoming(result, last);
+  return joined;
 }
 
 Val Emitter::select(const ir::ExprNode& node) {
@@ -216,16 +191,17 @@ Val Emitter::lookup(const ir::ExprNode& node) {
   std::vector<uint64_t> entries;
   for (const ExprId entry : node.operands().subspan(1)) entries.push_back(pool_[entry].payload);
   entries.push_back(0);
-  llvm::Constant* contents = llvm::ConstantDataArray::get(b_.getContext(), entries);
-  llvm::Module& module = *b_.GetInsertBlock()->getModule();
-  auto existing = llvm::find_if(module.globals(),
-                                [&](const llvm::GlobalVariable& table) { return table.getInitializer() == contents; });
-  Val table = existing != module.global_end()
-                  ? &*existing
-                  : new llvm::GlobalVariable(module, contents->getType(), true, llvm::GlobalValue::PrivateLinkage,
-                                             contents, "table");
   Val index = b_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, emit(node[0]), b_.getInt64(entries.size() - 1));
-  return b_.CreateLoad(b_.getInt64Ty(), b_.CreateInBoundsGEP(b_.getInt64Ty(), table, index));
+  Val start = table(llvm::ConstantDataArray::get(b_.getContext(), entries));
+  return b_.CreateLoad(b_.getInt64Ty(), b_.CreateInBoundsGEP(b_.getInt64Ty(), start, index));
+}
+
+Val Emitter::table(llvm::Constant* contents) {
+  llvm::Module& module = *b_.GetInsertBlock()->getModule();
+  for (llvm::GlobalVariable& existing : module.globals()) {
+    if (existing.getInitializer() == contents) return &existing;
+  }
+  return new llvm::GlobalVariable(module, contents->getType(), true, llvm::GlobalValue::PrivateLinkage, contents, "table");
 }
 
 Val Emitter::binary(Op op, Type type, Val a, Val b) {
@@ -289,9 +265,13 @@ Val Emitter::convert(Type to, Type from, Val a) {
   llvm::Type* type = a->getType()->getWithNewType(typeFor(to));
   if (to == Type::Bool) return binary(Op::Ne, from, a, llvm::Constant::getNullValue(a->getType()));
   if (ir::isFloat(to)) {
-    return ir::isFloat(from)   ? b_.CreateFPCast(a, type)
-           : from == Type::I64 ? b_.CreateSIToFP(a, type)
-                               : b_.CreateUIToFP(a, type);
+    if (ir::isFloat(from)) return b_.CreateFPCast(a, type);
+    const auto asSigned = [&] { return b_.CreateSIToFP(a, type); };
+    const auto asUnsigned = [&] { return b_.CreateUIToFP(a, type); };
+    if (from == Type::I64) return asSigned();
+    if (from == Type::Bool || cpu_ == Cpu::Avx512 || type->isVectorTy()) return asUnsigned();
+    // Only the signed conversion is one instruction, and LLVM would lay out the other as if it were as common.
+    return branch(b_.CreateIsNotNeg(a), asSigned, asUnsigned, llvm::MDBuilder(b_.getContext()).createLikelyBranchWeights());
   }
   if (!ir::isFloat(from)) return b_.CreateZExt(a, type);
   return b_.CreateIntrinsic(type, to == Type::I64 ? llvm::Intrinsic::fptosi_sat : llvm::Intrinsic::fptoui_sat, {a});

@@ -25,6 +25,8 @@ class FunctionEmitter {
   void operator()(const Body& body) {
     if constexpr (std::is_same_v<Body, Single>) {
       b_.CreateRet(exprs_.emitBits(body.expr));
+    } else if constexpr (std::is_same_v<Body, Test>) {
+      b_.CreateRet(b_.CreateZExt(test(body), b_.getInt64Ty()));
     } else if constexpr (std::is_same_v<Body, Router>) {
       b_.CreateRet(route(body));
     } else {
@@ -34,6 +36,40 @@ class FunctionEmitter {
   }
 
  private:
+  Val test(const Test& test) {
+    Val faults = llvm::Constant::getNullValue(words());
+    for (const Test::Window& window : test.windows) faults = b_.CreateOr(faultsIn(window), faults);
+    return exprs_.emitExpected(test.windows.empty() ? b_.getTrue() : b_.CreateIsNull(b_.CreateOrReduce(faults)), test.rest);
+  }
+
+  // Words that are not 0 where a lane fails.
+  Val faultsIn(const Test::Window& window) {
+    const auto load = [&](llvm::Type* type, Val base, uint32_t offset) {
+      return b_.CreateAlignedLoad(type, b_.CreateConstInBoundsGEP1_64(b_.getInt8Ty(), base, offset), llvm::Align(1));
+    };
+    if (window.form == Test::Form::Bytes) {
+      llvm::Type* bytes = llvm::FixedVectorType::get(b_.getInt8Ty(), Test::kWindowBytes);
+      Val shared =
+          b_.CreateInBoundsGEP(b_.getInt8Ty(), data_, b_.CreateZExt(load(b_.getInt32Ty(), data_, 0), b_.getInt64Ty()));
+      const auto array = [&](uint32_t i) { return load(bytes, shared, window.constants + i * Test::kWindowBytes); };
+      Val masked = b_.CreateAnd(array(0), load(bytes, subject_, window.subject)), low = array(1);
+      return b_.CreateBitCast(b_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, b_.CreateSub(masked, low), array(2)),
+                              words());
+    }
+    const auto array = [&](uint32_t i) {
+      llvm::Type* halves = llvm::FixedVectorType::get(b_.getInt16Ty(), Test::kWords);
+      return b_.CreateZExt(load(halves, data_, window.constants + i * Test::kWords * sizeof(uint16_t)), words());
+    };
+    Val x = load(words(), subject_, window.subject), a = array(0), b = array(1);
+    if (window.form == Test::Form::Spans)
+      return b_.CreateLShr(b_.CreateAdd(b_.CreateMul(x, a), b), std::countr_zero(Test::kSpanLimit));
+    // AVX2 cannot compare unsigned words, but b is small, so x < b exactly if the subtraction sets the top bit.
+    Val below = b_.CreateLShr(b_.CreateAnd(b_.CreateSub(x, b), b_.CreateNot(x)), 63);
+    return b_.CreateOr(b_.CreateAnd(x, a), below);
+  }
+
+  llvm::Type* words() { return llvm::FixedVectorType::get(b_.getInt64Ty(), Test::kWords); }
+
   void emit(const Several& several) {
     for (size_t i = 0; i < several.exprs.size(); ++i) storeWord(i, exprs_.emitBits(several.exprs[i]));
   }
@@ -62,7 +98,9 @@ class FunctionEmitter {
           b_.CreateAlignedLoad(set, b_.CreateInBoundsGEP(b_.getInt8Ty(), data_, offset), llvm::Align(8)), routes);
     }
     for (const Router::Test& test : router.tests) {
-      routes = b_.CreateAnd(b_.CreateOr(b_.CreateSExt(exprs_.emit(test.expr), set), test.others), routes);
+      // What all routes need is a child's guard, and a query seldom gets to a child that it does not suit.
+      Val holds = test.others == 0 ? exprs_.emitExpected(b_.getTrue(), test.expr) : exprs_.emit(test.expr);
+      routes = b_.CreateAnd(b_.CreateOr(b_.CreateSExt(holds, set), test.others), routes);
     }
     if (router.words == 1) return routes;
     b_.CreateAlignedStore(routes, out_, llvm::Align(8));

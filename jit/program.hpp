@@ -18,6 +18,26 @@ struct Single {
   bool operator==(const Single&) const = default;
 };
 
+/// Returns whether every window, and then `rest`, holds. A window checks 32 bytes of the subject at once, against
+/// arrays of constants with an element for each lane. Where those are 0, the lane passes.
+struct Test {
+  enum class Form : uint32_t {
+    Bytes,  ///< `(x & a) - b <= c` for each byte. The arrays are as far past the record as its first uint32_t says.
+    Sizes,  ///< `(x & a) == 0 && x >= b` for each uint64_t. The arrays are of uint16_t, in the record.
+    Spans,  ///< `x * a + b < kSpanLimit`, likewise.
+  };
+  struct Window {
+    Form form;
+    uint32_t subject, constants;  ///< Offsets.
+    bool operator==(const Window&) const = default;
+  };
+  static constexpr uint32_t kWindowBytes = 32, kWords = kWindowBytes / 8;
+  static constexpr uint64_t kSpanLimit = uint64_t{1} << 32;
+  std::vector<Window> windows;
+  ir::ExprId rest;
+  bool operator==(const Test&) const = default;
+};
+
 /// Stores the bits of each expression, as uint64_t.
 struct Several {
   std::vector<ir::ExprId> exprs;
@@ -69,7 +89,7 @@ struct Sieve {
 
 struct Function {
   std::string name;  ///< For people. Unique in its program.
-  std::variant<Single, Several, Batch, Router, Sieve> body;
+  std::variant<Single, Test, Several, Batch, Router, Sieve> body;
 };
 
 struct Program {

@@ -16,6 +16,7 @@ jit::Router buildRouter(ir::Pool& pool, std::span<const ir::ExprId> conditions, 
 
 /// An expression taken apart into its constants and the rest.
 struct Shaped {
+  ir::ExprId expr;
   ir::ExprId shape;  ///< With zeros for the constants.
   std::vector<ir::Bits> constants;
 };
@@ -46,7 +47,7 @@ class Shapes {
 };
 
 /// Adds to `table` the test, and if it is wanted and pays the sieve, for rows with these conditions. The test also
-/// requires `guard`. Returns each row's class.
+/// requires `guard`, which must be true if the sieve is wanted. Returns each row's class.
 std::vector<uint32_t> buildFilter(ir::Pool& pool, std::span<const ir::ExprId> conditions, ir::ExprId guard,
                                   bool wantsSieve, search::BlobWriter<TablePlan>& table, jit::Program& program);
 

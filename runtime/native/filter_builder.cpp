@@ -2,9 +2,10 @@
 #include <map>
 #include <numeric>
 
-#include "ir/arithmetic.hpp"
 #include "ir/passes/rules.hpp"
 #include "runtime/native/builders.hpp"
+#include "runtime/native/columns.hpp"
+#include "runtime/native/windows.hpp"
 
 namespace predjit::runtime {
 namespace {
@@ -14,48 +15,6 @@ using ir::ExprId;
 
 // With fewer classes than this, testing each is as quick as the sieve.
 constexpr size_t kClassesForSieve = 10;
-
-// The columns of constants that some code reads, each distinct one once and as narrow as its values allow.
-class Columns {
- public:
-  /// A column starts at `length` times the sizes of those before it: 1 lays out a record, and more lays out arrays.
-  Columns(ir::Pool& pool, size_t length, uint32_t start) : pool_(pool), length_(length), end_(start) {}
-
-  ExprId add(Type type, const std::vector<Bits>& values) {
-    const auto [column, isNew] = offsets_.try_emplace({narrowest(type, values), values}, end_);
-    const Storage storage = column->first.first;
-    if (isNew) end_ += length_ * sizeOf(storage);
-    return pool_.load({ir::Space::Record, storage, 0, column->second});
-  }
-
-  [[nodiscard]] uint32_t end() const { return end_; }
-
-  /// A column's values are `stride` bytes apart, or next to each other if that is 0.
-  void write(std::vector<std::byte>& data, size_t stride) const {
-    for (const auto& [column, offset] : offsets_) {
-      const auto& [storage, values] = column;
-      for (size_t i = 0; i < values.size(); ++i)
-        ir::storeField(&data[i * (stride != 0 ? stride : sizeOf(storage))], storage, offset, values[i]);
-    }
-  }
-
- private:
-  static Storage narrowest(Type type, const std::vector<Bits>& values) {
-    if (!ir::isInteger(type))
-      return type == Type::Bool ? Storage::Bool : type == Type::F32 ? Storage::F32 : Storage::F64;
-    const bool isSigned = type == Type::I64;
-    for (const Storage storage : {isSigned ? Storage::I16 : Storage::U16, isSigned ? Storage::I32 : Storage::U32}) {
-      if (std::ranges::all_of(values, [&](Bits value) { return ir::loadField(&value, storage, 0) == value; }))
-        return storage;
-    }
-    return isSigned ? Storage::I64 : Storage::U64;
-  }
-
-  ir::Pool& pool_;
-  size_t length_;
-  uint32_t end_;
-  std::map<std::pair<Storage, std::vector<Bits>>, uint32_t> offsets_;
-};
 
 class FilterBuilder {
  public:
@@ -91,31 +50,42 @@ class FilterBuilder {
     return classOfRow;
   }
 
-  // The test has a slot for each shape, and more for a shape that some class has several of.
+  // What no window takes has a slot for each shape, and more for a shape that some class has several of.
   void addTest(ExprId guard) {
-    std::map<std::pair<uint32_t, uint32_t>, std::vector<const Shaped*>> slots;  // By family and occurrence.
+    std::vector<std::vector<ExprId>> rests(classes_.size());
+    const std::vector<ExprId> shared = shapes_.leavesOf(guard);
+    for (const ExprId leaf : shared) leafNumber(leaf);
     for (size_t id = 0; id < classes_.size(); ++id) {
       if (!classes_[id]) continue;
-      for (const uint32_t leaf : *classes_[id]) {
+      rests[id] = shared;
+      for (const uint32_t leaf : *classes_[id]) rests[id].push_back(leaves_[leaf].expr);
+    }
+    const Windows windows(pool_, rests);
+
+    std::map<std::pair<uint32_t, uint32_t>, std::vector<const Shaped*>> slots;  // By family and occurrence.
+    for (size_t id = 0; id < classes_.size(); ++id) {
+      for (const ExprId each : rests[id]) {
+        const Shaped& leaf = leaves_[leafNumber(each)];
         for (uint32_t occurrence = 0;; ++occurrence) {
-          std::vector<const Shaped*>& slot = slots[{*familyNumbers_.find(leaves_[leaf].shape), occurrence}];
+          std::vector<const Shaped*>& slot = slots[{*familyNumbers_.find(leaf.shape), occurrence}];
           slot.resize(classes_.size());
           if (slot[id] != nullptr) continue;
-          slot[id] = &leaves_[leaf];
+          slot[id] = &leaf;
           break;
         }
       }
     }
-    Columns record(pool_, 1, 0);
-    std::vector<ExprId> tests = pool_.conjuncts(guard);
+    Columns record(pool_, 1, windows.recordBytes());
+    std::vector<ExprId> tests;
     for (auto& [key, leaves] : slots) tests.push_back(slotTest(leaves, record));
     std::ranges::stable_sort(tests, {}, [&](ExprId test) { return pool_[test].weight; });
 
     std::vector<std::byte> data(size_t{record.end()} * classes_.size());
     record.write(data, record.end());
-    table_.header.test = addFunction(program_, "test", jit::Single{pool_.junction(ir::Op::And, tests)});
+    windows.write(data, record.end());
+    table_.header.test = addFunction(program_, "test", jit::Test{windows.list(), pool_.junction(ir::Op::And, tests)});
     table_.header.recordSize = record.end();
-    table_.header.records = table_.add(data);
+    table_.header.records = table_.add(data, jit::Test::kWindowBytes);
   }
 
   void addSieve() {
@@ -162,9 +132,9 @@ class FilterBuilder {
   // A class without this leaf gets zeros if they make it true, as in m >= 0. Otherwise a flag turns the slot off.
   ExprId slotTest(std::vector<const Shaped*>& leaves, Columns& record) {
     const Shaped* any = *std::ranges::find_if(leaves, [](const Shaped* leaf) { return leaf != nullptr; });
-    std::vector<Bits> absent(leaves.size());
+    Columns::Values absent(leaves.size());
     for (size_t id = 0; id < leaves.size(); ++id) {
-      absent[id] = leaves[id] == nullptr && classes_[id] ? 1 : 0;
+      if (classes_[id]) absent[id] = leaves[id] == nullptr ? 1 : 0;
       if (leaves[id] == nullptr) leaves[id] = any;
     }
     const ExprId withZeros =
@@ -172,11 +142,15 @@ class FilterBuilder {
     const bool zerosPass = ir::Rewriter(pool_, [&](ExprId id) {
                              return applyIdentities(pool_, foldConstants(pool_, id));
                            })(withZeros) == ir::kTrue;
-    const ExprId test = shapes_.merge(leaves, [&](Type type, std::vector<Bits> values) {
-      for (size_t id = 0; zerosPass && id < values.size(); ++id) values[id] = absent[id] != 0 ? 0 : values[id];
-      return record.add(type, values);
+    const ExprId test = shapes_.merge(leaves, [&](Type type, const std::vector<Bits>& values) {
+      Columns::Values column(values.size());
+      for (size_t id = 0; id < values.size(); ++id) {
+        if (absent[id] == 0U) column[id] = values[id];
+        if (absent[id] == 1U && zerosPass) column[id] = 0;
+      }
+      return record.add(type, column);
     });
-    if (zerosPass || std::ranges::count(absent, 1) == 0) return test;
+    if (zerosPass || std::ranges::find(absent, Bits{1}) == absent.end()) return test;
     return pool_.make(ir::Op::Or, {record.add(Type::Bool, absent), test});
   }
 
@@ -192,7 +166,7 @@ class FilterBuilder {
     }
     Columns arrays(pool_, padded, data.size());
     const ExprId test =
-        shapes_.merge(leaves, [&](Type type, const std::vector<Bits>& values) { return arrays.add(type, values); });
+        shapes_.merge(leaves, [&](Type type, const std::vector<Bits>& values) { return arrays.add(type, {values.begin(), values.end()}); });
     data.resize(arrays.end());
     arrays.write(data, 0);
     sieve.families.push_back({test, count, bits});

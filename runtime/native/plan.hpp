@@ -33,7 +33,7 @@ struct Member {
 };
 
 struct TablePlan : search::BlobHeader {
-  uint32_t test = kNoFunction;  ///< A jit::Single over a class's record.
+  uint32_t test = kNoFunction;  ///< A jit::Test over a class's record.
   uint32_t recordSize = 0;
   Ref<std::byte> records;
   Ref<Member> members;  ///< By row. For a listing, by rising index instead.

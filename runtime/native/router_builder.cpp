@@ -2,7 +2,7 @@
 // an array of route sets, so the cost does not grow with the number of rows and nothing branches on the problem.
 #include <map>
 
-#include "ir/evaluate.hpp"
+#include "jit/byte_test.hpp"
 #include "runtime/native/builders.hpp"
 
 namespace predjit::runtime {
@@ -19,36 +19,18 @@ struct Leaf {
   RouteSet others;  // The routes that do not need it.
 };
 
-// The only field that `test` reads, if that is one byte of the subject.
-std::optional<ExprId> soleByte(const ir::Pool& pool, ExprId test) {
-  std::optional<ExprId> field;
-  for (const ExprId id : ir::reachable(pool, {&test, 1})) {
-    if (pool[id].op != ir::Op::Load) continue;
-    const ir::Location at = pool[id].location();
-    if (field || at.space != ir::Space::Subject || (at.storage != Storage::U8 && at.storage != Storage::Bool))
-      return std::nullopt;
-    field = id;
-  }
-  return field;
-}
-
 jit::Router::Lookup lookupOf(ExprId value, const std::vector<RouteSet>& sets, std::vector<uint64_t>& data) {
   const auto offset = static_cast<uint32_t>(data.size() * sizeof(uint64_t));
   for (const RouteSet& set : sets) data.insert(data.end(), set.begin(), set.end());
   return {value, static_cast<uint32_t>(sets.size() - 1), offset};
 }
 
-jit::Router::Lookup addLookup(const ir::Pool& pool, ExprId field, const std::vector<const Leaf*>& leaves,
-                              const RouteSet& all, std::vector<uint64_t>& data) {
-  const ir::Location at = pool[field].location();
-  std::vector<uint8_t> subject(at.offset + 1);
-  std::vector<RouteSet> sets(at.storage == Storage::Bool ? 2 : 256, all);
-  for (size_t value = 0; value < sets.size(); ++value) {
-    subject.back() = value;
-    ir::Evaluator evaluator(pool, subject.data());
-    for (const Leaf* leaf : leaves) {
-      if (!evaluator.holds(leaf->test))
-        std::ranges::transform(sets[value], leaf->others, sets[value].begin(), std::bit_and());
+jit::Router::Lookup addLookup(jit::ByteTests& byteTests, ExprId field, const std::vector<const Leaf*>& leaves,
+                              std::vector<RouteSet> sets, std::vector<uint64_t>& data) {
+  for (const Leaf* leaf : leaves) {
+    const std::optional<jit::ByteTest> test = byteTests(leaf->test);
+    for (size_t value = 0; test && value < sets.size(); ++value) {
+      if (!test->passes[value]) std::ranges::transform(sets[value], leaf->others, sets[value].begin(), std::bit_and());
     }
   }
   while (sets.size() > 1 && sets.back() == sets.end()[-2]) sets.pop_back();
@@ -77,16 +59,16 @@ jit::Router buildRouter(ir::Pool& pool, std::span<const ExprId> conditions, std:
     }
   }
 
+  jit::ByteTests byteTests(pool);
   std::map<ExprId, std::vector<const Leaf*>> byField;
   std::map<RouteSet, std::vector<ExprId>> byRoutes;
   for (const Leaf& leaf : leaves) {
-    const std::optional<ExprId> field =
-        conditions.size() >= kRoutesForLookups ? soleByte(pool, leaf.test) : std::nullopt;
-    field ? byField[*field].push_back(&leaf) : byRoutes[leaf.others].push_back(leaf.test);
+    const std::optional<jit::ByteTest> test = conditions.size() >= kRoutesForLookups ? byteTests(leaf.test) : std::nullopt;
+    test ? byField[test->field].push_back(&leaf) : byRoutes[leaf.others].push_back(leaf.test);
   }
   for (const auto& [field, tests] : byField) {
     if (tests.size() > 1) {
-      router.lookups.push_back(addLookup(pool, field, tests, all, data));
+      router.lookups.push_back(addLookup(byteTests, field, tests, std::vector(pool[field].type == Type::Bool ? 2 : 256, all), data));
     } else {
       byRoutes[tests[0]->others].push_back(tests[0]->test);
     }

@@ -52,7 +52,7 @@ void Shapes::collect(ExprId id, std::vector<ir::Bits>& constants) const {
 }
 
 Shaped Shapes::split(ExprId leaf) {
-  Shaped shaped{shapeOf(leaf), {}};
+  Shaped shaped{leaf, shapeOf(leaf), {}};
   collect(leaf, shaped.constants);
   return shaped;
 }
