@@ -21,7 +21,8 @@ llvm::Value* Emitter::packedTests(std::vector<ir::ExprId>& operands) {
   std::erase_if(operands, [&](ir::ExprId operand) {
     const std::optional<ByteTest> test = byteTests_(operand);
     const std::optional<ByteRange> range = test ? test->asRange() : std::nullopt;
-    if (!test || !range || range->span != 0 || (test->offset | 7) >= pool_.schema(ir::Space::Subject).size()) return false;
+    if (!test || !range || range->span != 0 || (test->offset | 7) >= pool_.schema(ir::Space::Subject).size())
+      return false;
     Word& word = words[test->offset & ~7U];
     const unsigned shift = test->offset % 8 * 8;
     if ((word.mask >> shift & 255) != 0) return false;

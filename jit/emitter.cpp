@@ -13,7 +13,7 @@ namespace {
 
 // An operand that takes more operations than this is skipped by a branch when it is not needed. Below it, a wrong
 // guess by the processor would cost more than the work.
-const int kBranchCost = getenv("PJ_W") ? atoi(getenv("PJ_W")) : 24;
+constexpr int kBranchCost = 24;
 
 Val like(Val value, uint64_t number) { return llvm::ConstantInt::get(value->getType(), number); }
 
@@ -88,7 +88,8 @@ int Emitter::budgetAfter(ExprId id, int budget) const {
   return budget;
 }
 
-Val Emitter::branch(Val condition, llvm::function_ref<Val()> ifTrue, llvm::function_ref<Val()> ifFalse, llvm::MDNode* weights) {
+Val Emitter::branch(Val condition, llvm::function_ref<Val()> ifTrue, llvm::function_ref<Val()> ifFalse,
+                    llvm::MDNode* weights) {
   llvm::BasicBlock *starts[] = {newBlock(), newBlock()}, *join = newBlock(), *ends[2];
   b_.CreateCondBr(condition, starts[0], starts[1], weights);
   Val results[2];
@@ -201,7 +202,8 @@ Val Emitter::table(llvm::Constant* contents) {
   for (llvm::GlobalVariable& existing : module.globals()) {
     if (existing.getInitializer() == contents) return &existing;
   }
-  return new llvm::GlobalVariable(module, contents->getType(), true, llvm::GlobalValue::PrivateLinkage, contents, "table");
+  return new llvm::GlobalVariable(module, contents->getType(), true, llvm::GlobalValue::PrivateLinkage, contents,
+                                  "table");
 }
 
 Val Emitter::binary(Op op, Type type, Val a, Val b) {
@@ -271,7 +273,8 @@ Val Emitter::convert(Type to, Type from, Val a) {
     if (from == Type::I64) return asSigned();
     if (from == Type::Bool || cpu_ == Cpu::Avx512 || type->isVectorTy()) return asUnsigned();
     // Only the signed conversion is one instruction, and LLVM would lay out the other as if it were as common.
-    return branch(b_.CreateIsNotNeg(a), asSigned, asUnsigned, llvm::MDBuilder(b_.getContext()).createLikelyBranchWeights());
+    return branch(b_.CreateIsNotNeg(a), asSigned, asUnsigned,
+                  llvm::MDBuilder(b_.getContext()).createLikelyBranchWeights());
   }
   if (!ir::isFloat(from)) return b_.CreateZExt(a, type);
   return b_.CreateIntrinsic(type, to == Type::I64 ? llvm::Intrinsic::fptosi_sat : llvm::Intrinsic::fptoui_sat, {a});

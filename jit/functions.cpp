@@ -39,7 +39,8 @@ class FunctionEmitter {
   Val test(const Test& test) {
     Val faults = llvm::Constant::getNullValue(words());
     for (const Test::Window& window : test.windows) faults = b_.CreateOr(faultsIn(window), faults);
-    return exprs_.emitExpected(test.windows.empty() ? b_.getTrue() : b_.CreateIsNull(b_.CreateOrReduce(faults)), test.rest);
+    return exprs_.emitExpected(test.windows.empty() ? b_.getTrue() : b_.CreateIsNull(b_.CreateOrReduce(faults)),
+                               test.rest);
   }
 
   // Words that are not 0 where a lane fails.

@@ -14,6 +14,9 @@ constexpr uint32_t kHotCalls = 32;
 // While it waits it asks again now and then, as a fork drops the queue.
 constexpr uint32_t kAskAgainCalls = 1 << 16;
 
+// A few small files, each with many placeholders for the next, have more paths than a query could ever try.
+constexpr uint32_t kMaxNestedVisits = 1 << 16;
+
 // Stored code has no names, so those who want them get code that is compiled anew.
 const Plan* readyPlan(Store& store, uint32_t file, Query query, const frontend::Context& context, CodeOptions code) {
   return code.symbols ? nullptr : store.readyPlan(file, query, context, code.cpu);
@@ -36,10 +39,19 @@ Dispatcher::Dispatcher(std::shared_ptr<Store> store, const frontend::Context& co
   }
 }
 
-void Dispatcher::refuseDepth(uint32_t file) const {
-  throw Error("bad-placeholder",
-              cat("placeholders lead more than ", limits::kChildDepth, " files deep, to '", store_->nameOf(file), "'"),
-              "some files may name one another", {.file = store_->description().path});
+void Dispatcher::admitNested(uint32_t file, const Request& request) const {
+  if (request.depth > limits::kChildDepth) {
+    throw Error(
+        "bad-placeholder",
+        cat("placeholders lead more than ", limits::kChildDepth, " files deep, to '", store_->nameOf(file), "'"),
+        "some files may name one another", {.file = store_->description().path});
+  }
+  if (++*request.nestedVisits > kMaxNestedVisits) {
+    throw Error("limit",
+                cat("one query follows more than the limit of ", kMaxNestedVisits,
+                    " placeholders that are in children, lastly to '", store_->nameOf(file), "'"),
+                "", {.file = store_->description().path});
+  }
 }
 
 const search::Index& Dispatcher::variantOf(uint32_t file, const Loaded& loaded, uint32_t node) const {

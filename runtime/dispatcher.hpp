@@ -84,12 +84,12 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
     return (size_t{file} / 8 * kQueryCount + static_cast<size_t>(query)) * 8 + file % 8;
   }
   [[nodiscard]] Request deeper(uint32_t file, Request request) const {
-    if (++request.depth > limits::kChildDepth) [[unlikely]] {
-      refuseDepth(file);
+    if (++request.depth > 1) [[unlikely]] {
+      admitNested(file, request);
     }
     return request;
   }
-  [[noreturn]] void refuseDepth(uint32_t file) const;
+  void admitNested(uint32_t file, const Request& request) const;
   /// Whether a forced solution takes the tree's place. Such a part never gets a plan, so no other query pays for it.
   [[nodiscard]] bool isForced(uint32_t file, Query query) const {
     return file == 0 && query == Query::Best && context(query).option.solution_index >= 0;

@@ -18,6 +18,9 @@ struct Request {
   uint32_t depth = 0;                ///< The placeholders that it has passed.
   std::span<const Problem> group{};  ///< Only for Query::GroupTop. The subject is its first member.
   Trace* trace = nullptr;            ///< If set, the interpreter answers and notes each step.
+  /// How often the query has gone from a child to a further one. A copy counts in the original, which must outlive it.
+  mutable uint32_t ownNestedVisits = 0;
+  uint32_t* nestedVisits = &ownNestedVisits;
 
   /// The same, as a table asks it of a sub-library.
   [[nodiscard]] Request forBest() const {

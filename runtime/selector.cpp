@@ -46,7 +46,8 @@ Acceptor acceptorIn(Dispatcher& dispatcher, const runtime::Plan* plan, Solution 
             &dispatcher.store().load(solution.file).module.solutions[position]};
   }
   const runtime::SolutionTest& test = plan->data->at(plan->data->solutions)[position];
-  return {plan->functions[test.function], &dispatcher.context(Query::Accepts), &plan->data->inTables<std::byte>(test.record)};
+  return {plan->functions[test.function], &dispatcher.context(Query::Accepts),
+          &plan->data->inTables<std::byte>(test.record)};
 }
 
 }  // namespace

@@ -64,7 +64,8 @@ class BlobWriter {
 
   Blob finish() && {
     append({}, Blob::kAlignment);
-    if constexpr (!std::is_empty_v<Header>) std::memcpy(static_cast<void*>(blob_.lines_.data()), &header, sizeof header);
+    if constexpr (!std::is_empty_v<Header>)
+      std::memcpy(static_cast<void*>(blob_.lines_.data()), &header, sizeof header);
     blob_.lines_.shrink_to_fit();
     return std::move(blob_);
   }

@@ -9,6 +9,9 @@
 
 namespace predjit::search {
 
+/// After an empty cell one of the next few usually answers. If not, it pays to learn which rows can pass at all.
+inline constexpr uint32_t kEmptyCellsBeforeSieve = 4;
+
 inline double gapInK(int64_t query, int64_t entry) {
   return std::abs(static_cast<double>(query) - static_cast<double>(entry));
 }
@@ -96,8 +99,7 @@ template <class AnyJudge>
         continue;
       }
     }
-    // After one empty cell the next usually answers. After two, it pays to learn which rows can pass at all.
-    if (!found && ++emptyCells == 2) live = judge.liveGroups();
+    if (!found && ++emptyCells == kEmptyCellsBeforeSieve) live = judge.liveGroups();
     if (!add(found) || live == 0) return count;
 
     last = cell.first;
@@ -114,7 +116,7 @@ template <class AnyJudge>
       break;
     }
   }
-  if (emptyCells == 1 && judge.liveGroups() == 0) return 0;
+  if (emptyCells != 0 && emptyCells < kEmptyCellsBeforeSieve && judge.liveGroups() == 0) return 0;
   visitBackwards(index, last, [&](uint32_t row, uint32_t entry) { return add(judge.ask(row, entry)); });
   return count;
 }

@@ -18,10 +18,11 @@ namespace predjit::runtime {
 namespace {
 
 // Each image has pages of its own. If all began at the start of one, they would compete for a few sets of the caches.
+// None begins there, as a host built with -fsanitize=function reads the bytes before a function that it calls.
 size_t staggeredStart() {
-  constexpr size_t kLine = 64, kLinesInPage = 64, kStride = 23;
+  constexpr size_t kLine = 64, kStarts = 63, kStride = 23;
   static std::atomic<size_t> images = 0;
-  return images.fetch_add(kStride, std::memory_order_relaxed) % kLinesInPage * kLine;
+  return (1 + images.fetch_add(kStride, std::memory_order_relaxed) % kStarts) * kLine;
 }
 
 // perf reads the names of generated code from this file: see jit-interface.txt in its documentation.

@@ -165,8 +165,9 @@ class FilterBuilder {
       leaves.push_back(&leaves_[leaf]);
     }
     Columns arrays(pool_, padded, data.size());
-    const ExprId test =
-        shapes_.merge(leaves, [&](Type type, const std::vector<Bits>& values) { return arrays.add(type, {values.begin(), values.end()}); });
+    const ExprId test = shapes_.merge(leaves, [&](Type type, const std::vector<Bits>& values) {
+      return arrays.add(type, {values.begin(), values.end()});
+    });
     data.resize(arrays.end());
     arrays.write(data, 0);
     sieve.families.push_back({test, count, bits});

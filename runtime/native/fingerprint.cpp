@@ -34,7 +34,9 @@ class Fingerprint {
   }
   void put(const jit::Single& body) { put(body.expr); }
   void put(const jit::Test& body) { put(body.windows, body.rest); }
-  void put(const jit::Test::Window& window) { put(static_cast<uint64_t>(window.form), window.subject, window.constants); }
+  void put(const jit::Test::Window& window) {
+    put(static_cast<uint64_t>(window.form), window.subject, window.constants);
+  }
   void put(const jit::Several& body) { put(body.exprs); }
   void put(const jit::Batch& body) { put(body.expr); }
   void put(const jit::Router& body) { put(body.words, body.lookups, body.tests); }

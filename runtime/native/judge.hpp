@@ -13,9 +13,7 @@ class Classes {
 
   [[nodiscard]] bool sieved() const { return sieved_; }
   [[nodiscard]] bool survived(uint32_t id) const { return (live_[id / 32] >> id % 32 & 1) != 0; }
-  [[nodiscard]] bool test(uint32_t id, const void* subject) const {
-    return walk_.test(table_, id, subject);
-  }
+  [[nodiscard]] bool test(uint32_t id, const void* subject) const { return walk_.test(table_, id, subject); }
   [[nodiscard]] bool passes(uint32_t id) const { return sieved_ ? survived(id) : test(id, subject_); }
 
   uint32_t liveGroups() {
@@ -81,7 +79,7 @@ class TableJudge final : public search::Judge {
   }
 
  private:
-  static constexpr uint32_t kFailuresBeforeSieve = 6;
+  static constexpr uint32_t kFailuresBeforeSieve = 12;
 
   [[gnu::noinline]] Solution askUnusual(Member member) {
     Solution found;

@@ -76,7 +76,8 @@ template <class IsOpen>
 Solution walkPick(Dispatcher& dispatcher, const Plan& plan, uint32_t file, const Request& request) {
   Walk walk(dispatcher, plan, file, &dispatcher.context(request.query));
   walk.route(request.subject);
-  const Request inChild{request.subject, request.query, request.depth + 1};
+  const Request inChild{
+      .subject = request.subject, .query = request.query, .depth = 1, .nestedVisits = request.nestedVisits};
   // Each turn takes the lowest open route without a branch, as no processor could predict which word holds it.
   uint64_t rest = 0;
   for (uint64_t words = walk.openWords; words != 0; words &= words - (rest == 0 ? 1 : 0)) {
@@ -87,7 +88,7 @@ Solution walkPick(Dispatcher& dispatcher, const Plan& plan, uint32_t file, const
     if (position >= walk.data.rootRoutes) break;
 
     const Route& route = walk.data.at(walk.data.routes)[position];
-    const Plan* child = route.kind == Route::Kind::Child && request.depth < limits::kChildDepth
+    const Plan* child = route.kind == Route::Kind::Child && request.depth == 0
                             ? dispatcher.publishedPlan(route.target, request.query)
                             : nullptr;
     Solution found;

@@ -58,7 +58,9 @@ class Planner {
 
   void addRoutes(ir::Target target, std::vector<ExprId> path, bool screened = false) {
     if (target.kind == Kind::Child) return addRoute({.kind = Route::Kind::Child, .target = children_[target.id]}, path);
-    if (target.kind == Kind::Solution) return addRoute({.kind = Route::Kind::Solution, .target = static_cast<uint32_t>(view_.solutions[target.id].index)}, path);
+    if (target.kind == Kind::Solution)
+      return addRoute(
+          {.kind = Route::Kind::Solution, .target = static_cast<uint32_t>(view_.solutions[target.id].index)}, path);
     const ir::Node& node = view_.nodes[target.id];
     path.push_back(node.guard);
     const bool single =
@@ -95,14 +97,17 @@ class Planner {
   // A listing has each solution once, so rows that name the same one become one row.
   ir::Node withSolutionsOnce(ir::Node node) {
     std::unordered_map<uint32_t, size_t> positions;
+    std::vector<std::vector<ExprId>> conditions;
     for (const ir::Row& row : std::exchange(node.rows, {})) {
       const size_t position = row.target.kind != Kind::Solution
                                   ? node.rows.size()
                                   : positions.try_emplace(row.target.id, node.rows.size()).first->second;
       if (position == node.rows.size()) node.rows.push_back(row);
-      ExprId& when = node.rows[position].when;
-      if (when != row.when) when = (Expr(pool_, when) || Expr(pool_, row.when)).in(pool_);
+      conditions.resize(node.rows.size());
+      if (conditions[position].empty() || conditions[position].back() != row.when)
+        conditions[position].push_back(row.when);
     }
+    for (size_t i = 0; i < conditions.size(); ++i) node.rows[i].when = pool_.junction(ir::Op::Or, conditions[i]);
     return node;
   }
 
@@ -188,7 +193,7 @@ class Planner {
   search::BlobWriter<search::BlobHeader> tables_;
   jit::Program program_;
   std::vector<Route> routes_;
-  std::vector<ExprId> conditions_;  // Of each route.
+  std::vector<ExprId> conditions_;                 // Of each route.
   std::vector<std::optional<Route>> tableRoutes_;  // To each node's table, once it has one.
   std::vector<ir::Target> subLibraries_;
 };

@@ -63,12 +63,14 @@ jit::Router buildRouter(ir::Pool& pool, std::span<const ExprId> conditions, std:
   std::map<ExprId, std::vector<const Leaf*>> byField;
   std::map<RouteSet, std::vector<ExprId>> byRoutes;
   for (const Leaf& leaf : leaves) {
-    const std::optional<jit::ByteTest> test = conditions.size() >= kRoutesForLookups ? byteTests(leaf.test) : std::nullopt;
+    const std::optional<jit::ByteTest> test =
+        conditions.size() >= kRoutesForLookups ? byteTests(leaf.test) : std::nullopt;
     test ? byField[test->field].push_back(&leaf) : byRoutes[leaf.others].push_back(leaf.test);
   }
   for (const auto& [field, tests] : byField) {
     if (tests.size() > 1) {
-      router.lookups.push_back(addLookup(byteTests, field, tests, std::vector(pool[field].type == Type::Bool ? 2 : 256, all), data));
+      router.lookups.push_back(
+          addLookup(byteTests, field, tests, std::vector(pool[field].type == Type::Bool ? 2 : 256, all), data));
     } else {
       byRoutes[tests[0]->others].push_back(tests[0]->test);
     }

@@ -31,8 +31,9 @@ Windows::Windows(const ir::Pool& pool, std::vector<std::vector<ir::ExprId>>& cla
     std::erase_if(leaves, [&](ir::ExprId leaf) {
       const std::optional<Claim>& claim = claimOf(leaf);
       const auto start = claim ? starts_.find(claim->place) : starts_.end();
-      if (start == starts_.end() ||
-          std::ranges::any_of(claim->bytes, [&](const auto& byte) -> bool { return taken[start->second + byte.first]; }))
+      if (start == starts_.end() || std::ranges::any_of(claim->bytes, [&](const auto& byte) -> bool {
+            return taken[start->second + byte.first];
+          }))
         return false;
       for (const auto& [position, value] : claim->bytes) {
         taken[start->second + position] = true;
@@ -123,7 +124,8 @@ std::optional<Windows::Claim> Windows::claimOnWord(ir::ExprId leaf) const {
     constants = {factor, addend};
   }
   const std::optional<ir::Location> at = subjectField(pool_, field);
-  if (!at || at->storage != Storage::U64 || (!constants[0] && !constants[1]) || std::ranges::max(constants) > UINT16_MAX)
+  if (!at || at->storage != Storage::U64 || (!constants[0] && !constants[1]) ||
+      std::ranges::max(constants) > UINT16_MAX)
     return std::nullopt;
   Claim claim{{form, at->offset - at->offset % kWindow}};
   for (uint32_t i = 0; i < 2; ++i) {
