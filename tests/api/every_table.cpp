@@ -33,8 +33,8 @@ std::vector<std::string> testsOf(Profile profile) {
       "CUEfficiency",
       "Or, value: [{type: BetaZero}, {type: AlphaValue, value: '1'}]",
       "OperationIdentifierEqual, value: Contraction_l_Ailk_Bljk_Cijk_Dijk",
-      "And, value: [{type: HighPrecisionAccumulate, value: true}, {type: StridedBatched, value: true}, "
-      "{type: DeterministicMode, value: false}, {type: KernelLanguageCompatible, value: Assembly}]"};
+      cat("And, value: [{type: HighPrecisionAccumulate, value: true}, {type: StridedBatched, value: true}, ",
+          "{type: DeterministicMode, value: false}, {type: KernelLanguageCompatible, value: Assembly}]")};
   if (!isLite(profile)) return tests;
   tests.insert(tests.end(),
                {"WorkgroupNumberCheck, index: 0, value: [64, 64, 2]", "GlobalSplitUCheckMinK, value: [32, 2]",
