@@ -2,16 +2,16 @@
 
 #include <cstring>
 
+#include "analysis/packing.hpp"
 #include "frontend/workload/describe.hpp"
 
 namespace predjit::tools {
 
 Problem resized(Problem problem, uint64_t m, uint64_t n, Slice slice) {
-  const Problem packed = packedProblem(problem.trans_a, problem.trans_b, m, n, slice.k, {}, {}, {});
-  for (const auto field :
-       {&Problem::m, &Problem::n, &Problem::k, &Problem::lda, &Problem::ldb, &Problem::ldc, &Problem::ldd,
-        &Problem::stride_a, &Problem::stride_b, &Problem::stride_c, &Problem::stride_d})
-    problem.*field = packed.*field;
+  problem.m = m;
+  problem.n = n;
+  problem.k = slice.k;
+  analysis::repack(problem);
   problem.batch = slice.batch;
   problem.bias_length = problem.bias_src == BiasSource::B ? n : m;
   return problem;

@@ -2,8 +2,10 @@
 #include <algorithm>
 
 #include "analysis/check/inspection.hpp"
+#include "analysis/packing.hpp"
 #include "ir/limits.hpp"
 #include "runtime/dispatcher.hpp"
+#include "runtime/match.hpp"
 #include "runtime/trace.hpp"
 #include "search/exact.hpp"
 
@@ -83,7 +85,7 @@ class KeyChecker {
       }
     };
     setKey();
-    point.pack();
+    repack(point.problem);
     setKey();  // A key may be a stride.
     point.problem.gsu = 0;
     Tests tests{reasoner_.pin(pool.field("gsu"), point)};
@@ -119,7 +121,9 @@ class KeyChecker {
     Solution picked;
     const Query query = isLite(inspection_.store()->description().profile) ? Query::Top : Query::Best;
     dispatcher->rank(parent_->file, {.subject = &point.problem, .query = query, .trace = &trace}, {&picked, 1});
-    for (const runtime::Trace::Step& step : trace.winningPath()) {
+    if (!picked) return;
+    for (const uint32_t at : runtime::pathTo(trace, picked)) {
+      const runtime::Trace::Step& step = trace.steps[at];
       if (step.file != parent_->file || step.node != parent_->node || step.row >= site_.parentRow) continue;
       if (!testsNothing(inspection_.nodeOf(*parent_).rows[step.row])) continue;
       const Case found =

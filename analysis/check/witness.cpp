@@ -70,15 +70,6 @@ void Point::set(ir::Location at, Bits bits) {
   ir::storeField(at.space == ir::Space::Subject ? static_cast<void*>(&problem) : &context, at.storage, at.offset, bits);
 }
 
-void Point::pack() {
-  Problem& p = problem;
-  const Problem packed = packedProblem(p.trans_a, p.trans_b, p.m, p.n, p.k, p.a_type, p.d_type, p.compute_type);
-  for (uint64_t Problem::* field : {&Problem::lda, &Problem::ldb, &Problem::ldc, &Problem::ldd, &Problem::stride_a,
-                                    &Problem::stride_b, &Problem::stride_c, &Problem::stride_d}) {
-    p.*field = packed.*field;
-  }
-}
-
 bool Point::passes(const ir::Pool& pool, std::span<const ExprId> tests) const {
   ir::Evaluator values = evaluator(pool);
   return std::ranges::all_of(tests, [&](ExprId test) { return values.holds(test); });

@@ -13,8 +13,6 @@ struct Point {
 
   [[nodiscard]] ir::Bits get(ir::Location at) const;
   void set(ir::Location at, ir::Bits bits);
-  /// Gives the matrices the leading dimensions and strides that their sizes need.
-  void pack();
   [[nodiscard]] ir::Evaluator evaluator(const ir::Pool& pool) const { return {pool, &problem, &context}; }
   [[nodiscard]] bool passes(const ir::Pool& pool, std::span<const ir::ExprId> tests) const;
 };
