@@ -3,10 +3,15 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS predjit predjit_static EXPORT predjit-targets)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/predjit TYPE INCLUDE)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC FILES_MATCHING PATTERN *.md)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.svg)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
 if(TARGET predjit_cli)
   install(TARGETS predjit_cli)
+  set(share ${PROJECT_BINARY_DIR}/share)
+  install(DIRECTORY ${share}/man/ TYPE MAN)
+  install(DIRECTORY ${share}/bash-completion ${share}/fish ${share}/zsh TYPE DATA)
+  # Under /usr, Debian's zsh looks only here.
+  install(DIRECTORY ${share}/zsh/site-functions/ DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
 endif()
 
 # The modules that are loaded on demand go beside the library, where runtime/modules.cpp looks.

@@ -5,6 +5,7 @@
 
 #include "tools/output.hpp"
 #include "tools/text_table.hpp"
+#include "tools/words.hpp"
 
 namespace predjit::tools {
 namespace {
@@ -17,19 +18,6 @@ constexpr size_t kCasesShown[] = {5, 2, 1};
 constexpr size_t kLineWidth = 116, kTypesWidth = 72;
 
 void printLine(std::string_view indent, std::string_view text) { print(cat(indent, printable(text), '\n')); }
-
-// As few lines of at most `width` as the items fit in.
-std::vector<std::string> wrapped(const std::vector<std::string>& items, std::string_view separator, size_t width) {
-  std::vector<std::string> lines;
-  for (const std::string& item : items) {
-    if (lines.empty() || lines.back().size() + separator.size() + item.size() > width) {
-      lines.push_back(item);
-    } else {
-      lines.back() += cat(separator, item);
-    }
-  }
-  return lines;
-}
 
 void printDevices(std::string_view indent, const std::vector<std::string>& devices) {
   for (const std::string& line : wrapped(devices, "; ", kLineWidth - indent.size())) printLine(indent, "on " + line);

@@ -2,6 +2,7 @@
 #include "frontend/gemm/device.hpp"
 #include "ir/strings.hpp"
 #include "predjit/bundle.hpp"
+#include "tools/destination.hpp"
 #include "tools/output.hpp"
 #include "tools/progress.hpp"
 #include "tools/session.hpp"
@@ -16,6 +17,9 @@ struct Compile {
   Settings settings{{.options = BundleOptions().options}};
 
   [[nodiscard]] int write() const {
+    if (bundle == "-") throw Error("bad-usage", "a bundle cannot go to standard output", "give -o a path");
+    // A bundle may take the place of the one that it is compiled from.
+    if (const Destination destination(bundle); !isBundle(bundle)) destination.spareLibrary(library, settings);
     Progress progress;
     progress.allow();
     const BundleInfo info = compileBundle(
@@ -23,8 +27,8 @@ struct Compile {
                             progress.show(done, done == 1 ? "file" : "files", done, total);
                           }});
     progress.clear();
-    note(cat("wrote ", printable(bundle), ": ", info.solutions, " solutions in ", info.files,
-             info.files == 1 ? " file, " : " files, ", info.bytes, " bytes"));
+    note(cat("wrote ", printable(bundle), ": ", counted(info.solutions, "solution"), " in ",
+             counted(info.files, "file"), ", ", info.bytes, " bytes"));
     if (!info.fallback.empty()) note("warning: " + info.fallback);
     return kDone;
   }
@@ -50,14 +54,15 @@ struct Compile {
 void addCompile(const Command& root) {
   const auto self = std::make_shared<Compile>();
   const Command command = root.subcommand("compile", "Compile a library ahead of time into a bundle");
-  command.footer(
-      "The device fields that you give are compiled in, and the bundle refuses a device that differs in them.\n"
+  command.notes(
+      "The device fields that you give are compiled in, and the bundle refuses a device that differs in them. "
       "The code uses AVX2 unless --isa says otherwise. A bundle is code: trust it as you would a shared library.");
   command.required("library", self->library, "A master file, its folder, or a bundle");
   command.required("-o,--output", self->bundle, "The bundle, which is replaced atomically");
   command.flag("--check", self->check, "Write nothing, and exit with 1 if the bundle is stale");
   self->settings.declareIsa(command);
   self->settings.declare(command);
+  command.example("/opt/rocm/lib/hipblaslt/library --device mi300x -o mi300x.bundle");
   command.action([self] { return self->check ? self->checkAge() : self->write(); });
 }
 

@@ -22,20 +22,21 @@ struct SideOptions {
       return parseNumber(flag, text, 0, INT32_MAX);
     };
     command.option(
-        prefix + "device", "NAME", [this](const std::string& name) { own.takeModel(name); }, "--device" + what);
-    command.option(prefix + "arch", "NAME", [this](const std::string& name) { own.takeArch(name); }, "--arch" + what);
+        prefix + "device", takesDevice(), [this](const std::string& name) { own.takeModel(name); }, "--device" + what);
     command.option(
-        prefix + "cu-count", "N",
+        prefix + "arch", takesArch(), [this](const std::string& name) { own.takeArch(name); }, "--arch" + what);
+    command.option(
+        prefix + "cu-count", {"N"},
         [=, this](const std::string& text) {
           own.deviceFields.emplace_back("cu_count", number(prefix + "cu-count", text));
         },
         "--cu-count" + what);
-    command.option(prefix + "profile", own.library.profile, "--profile" + what);
+    command.option(prefix + "profile", takesProfile(), own.library.profile, "--profile" + what);
     command.option(
-        prefix + "overrides", "FILE", [this](const std::string& file) { own.options.overrides = file; },
+        prefix + "overrides", Takes::path(), [this](const std::string& file) { own.options.overrides = file; },
         "--overrides" + what);
     command.option(
-        prefix + "selection-method", "N",
+        prefix + "selection-method", {"N"},
         [=, this](const std::string& text) { own.options.selectionMethod = number(prefix + "selection-method", text); },
         "--selection-method" + what);
   }
@@ -119,12 +120,11 @@ void addDiff(const Command& root) {
   self->settings.declare(command);
   self->before.declare(command.group("One side"), "old");
   self->after.declare(command.group("One side"), "new");
-  command.footer(
-      "Without a workload it compares both libraries' tuned sizes. The exit status is 1 if anything differs.\n"
-      "Examples:\n"
-      "  predjit diff rocm-6.4/library rocm-7.0/library app.log --device mi300x\n"
-      "  predjit diff LIBRARY LIBRARY app.log --old-device mi300x --new-device mi300a\n"
-      "  predjit diff OLD NEW --solutions");
+  command.notes(
+      "Without a workload it compares both libraries' tuned sizes. The exit status is 1 if anything differs.");
+  command.example("OLD NEW app.log --device mi300x");
+  command.example("LIBRARY LIBRARY app.log --old-device mi300x --new-device mi300a");
+  command.example("OLD NEW --solutions");
   command.action([self] { return self->run(); });
 }
 

@@ -9,6 +9,7 @@
 #include "ir/strings.hpp"
 #include "tools/output.hpp"
 #include "tools/text_table.hpp"
+#include "tools/words.hpp"
 
 namespace predjit::tools {
 namespace {
@@ -31,10 +32,8 @@ std::string partsOnlyIn(std::string_view name, std::string_view other) {
   const std::string padded = cat('_', other, '_');
   std::string parts;
   size_t count = 0;
-  for (size_t at = 0, end = 0; at < name.size(); at = end + 1) {
-    end = std::min(name.find('_', at), name.size());
-    const std::string_view part = name.substr(at, end - at);
-    if (padded.find(cat('_', part, '_')) != std::string::npos) continue;
+  for (const std::string& part : split(name, '_')) {
+    if (part.empty() || padded.find(cat('_', part, '_')) != std::string::npos) continue;
     if (++count > kMostParts) return parts + " ..";
     parts += cat(parts.empty() ? "" : " ", part);
   }
@@ -79,12 +78,6 @@ void printRows(const Diff& diff, uint64_t limit) {
   noteMore(diff.differences.size(), order.size());
 }
 
-std::string joined(const std::vector<int32_t>& indices) {
-  std::string text;
-  for (const int32_t index : indices) text += cat(text.empty() ? "" : ",", index);
-  return text;
-}
-
 }  // namespace
 
 void printJsonLines(const Diff& diff) {
@@ -125,8 +118,8 @@ void printTable(const analysis::SolutionDiff& diff, uint64_t limit) {
     const auto all = std::ranges::equal_range(diff.differences, kind, {}, &SolutionDifference::kind);
     const size_t shown = limit != 0 ? std::min<size_t>(all.size(), limit) : all.size();
     for (const SolutionDifference& each : std::span(all).first(shown)) {
-      print(cat(nameOf(kind), ' ', joined(each.before), kind == Changed ? " -> " : "", joined(each.after), ' ',
-                printable(each.name), '\n'));
+      print(cat(nameOf(kind), ' ', joined(each.before, ","), kind == Changed ? " -> " : "", joined(each.after, ","),
+                ' ', printable(each.name), '\n'));
       for (const std::string& test : each.dropped) print(cat("  - ", printable(test), '\n'));
       for (const std::string& test : each.gained) print(cat("  + ", printable(test), '\n'));
     }

@@ -60,19 +60,24 @@ class Statistics {
 class Dump {
  public:
   void declare(const Command& command) {
-    std::string passes = "Passes, in their order:";
-    for (const ir::Pass& pass : ir::allPasses())
-      passes += cat("\n  ", pass.name, std::string(18 - pass.name.size(), ' '), pass.summary);
-    command.footer(passes);
+    std::vector<Term> passes;
+    Takes passNames{"NAME"};
+    for (const ir::Pass& pass : ir::allPasses()) {
+      passes.push_back({std::string(pass.name), std::string(pass.summary)});
+      passNames.words.emplace_back(pass.name);
+    }
+    command.notes("Passes, in their order:", passes);
+    command.example("LIBRARY --solution 2");
+    command.example("LIBRARY --device mi300x --stage asm");
     command.required("input", input_, "A library, predicate trees, or text IR; - is standard input");
     command.choice("--stage", stage_, {"parsed", "simplified", "llvm", "asm"},
                    "How far to compile; simplified by default, but parsed for dot");
     command.choice("--format", format_, {"text", "json", "dot", "tree"},
                    "For the first two stages; tree writes predicates back in their serialized form");
-    command.option("--pass", passes_, "Run only this pass; may be repeated");
+    command.repeated("--pass", passNames, passes_, "Run only this pass; may be repeated");
     command.flag("--print-after-all", printAfterAll_, "Print the IR after each pass, on stderr");
     command.flag("--stats", stats_, "Print nodes and time for each pass, on stderr");
-    command.option("--child", child_, "Dump this child of a lazy library, and not its master");
+    command.option("--child", {"NAME"}, child_, "Dump this child of a lazy library, and not its master");
     command.number("--solution", solution_, 0, INT32_MAX, "Dump only this solution's predicate");
     command.choice("--query", query_, {"best", "top", "all", "all-gemm-type", "grouped"},
                    "Specialize a library for this query");

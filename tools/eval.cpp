@@ -31,6 +31,8 @@ struct Eval {
                frontend::problemFrom(line.at("problem"))});
         });
 
+    if (columns.empty()) throw Error("empty-file", "the file holds no input", "", {.file = inputs});
+
     Status status;
     for (const std::string& row : runtime::truthTable(loose->module, columns, loose->profile, settings.options, status))
       print(row + '\n');

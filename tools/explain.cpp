@@ -118,10 +118,8 @@ void addExplain(const Command& root) {
   self->settings.declareEngine(command);
   self->workload.declare(command);
   self->settings.declare(command);
-  command.footer(
-      "Examples:\n"
-      "  predjit explain /opt/rocm/lib/hipblaslt/library app.log --device mi300x --match none\n"
-      "  predjit explain LIBRARY --device mi210 -m 4096 -n 128 -k 100 --trans TN --type f16 --solution 412");
+  command.example("/opt/rocm/lib/hipblaslt/library app.log --device mi300x --match none");
+  command.example("LIBRARY --device mi300x -m 4096 -n 128 -k 100 --trans TN --type f16 --solution 2");
   command.action([self] { return self->run(); });
 }
 

@@ -8,6 +8,7 @@
 #include "tools/session.hpp"
 #include "tools/subcommands.hpp"
 #include "tools/text_table.hpp"
+#include "tools/words.hpp"
 
 namespace predjit::tools {
 namespace {
@@ -200,23 +201,18 @@ void printSummary(const Value& summary) {
     label.resize(12, ' ');
     if (!text.empty()) print(cat("  ", label, printable(text), '\n'));
   };
-  const auto joined = [](const auto& items, auto describe) {
-    std::string text;
-    for (const auto& item : items) text += cat(text.empty() ? "" : ", ", describe(item));
-    return text;
-  };
   const auto pair = [](const auto& entry) { return cat(entry.first, ' ', entry.second.text()); };
   const auto count = [&](const char* key) { return summary.at(key).asUnsigned(); };
   print(printable(textOf(summary, "path")) + '\n');
   line("dialect", cat(textOf(summary, "dialect"), " (", textOf(summary, "blas"), ')'));
   line("profile", cat(textOf(summary, "profile"), " (", textOf(summary, "generation"), "), ",
                       textOf(summary, "profile_from") == "option" ? "as asked" : "inferred"));
-  line("except for", joined(summary.at("other_profiles").asMap(), pair));
+  line("except for", joined(summary.at("other_profiles").asMap(), ", ", pair));
   if (!summary.at("rocm_version").isNull()) line("install", "ROCm " + textOf(summary, "rocm_version"));
-  line("devices", joined(summary.at("devices").asList(), describeDevice));
+  line("devices", joined(summary.at("devices").asList(), ", ", describeDevice));
   line("contents", cat(counted(count("solutions"), "solution"), ", ", counted(count("table_rows"), "table row"), ", ",
                        counted(count("children"), "child", "children")));
-  line("tables", joined(summary.at("nodes").asMap(), pair));
+  line("tables", joined(summary.at("nodes").asMap(), ", ", pair));
   if (const size_t files = summary.at("unreadable").asList().size()) line("unreadable", counted(files, "file"));
   print("\n");
   printTypes(summary.at("problem_types").asList());
@@ -270,12 +266,13 @@ struct Info {
 void addInfo(const Command& root) {
   const auto self = std::make_shared<Info>();
   const Command command = root.subcommand("info", "List libraries with their rules, devices, problem types and counts");
-  command.option("library", self->paths, "Master files, their folders, bundles or ROCm roots");
+  command.repeated("library", Takes::path(), self->paths, "Master files, their folders, bundles or ROCm roots");
   command.choice("--format", self->format, {"text", "json", "jsonl"}, "jsonl has a line for each library");
   self->settings.declare(command);
-  command.footer(
-      "Without a library, it lists those in HIPBLASLT_TENSILE_LIBPATH and ROCBLAS_TENSILE_LIBPATH, or else under\n"
+  command.notes(
+      "Without a library, it lists those in HIPBLASLT_TENSILE_LIBPATH and ROCBLAS_TENSILE_LIBPATH, or else under "
       "ROCM_PATH or /opt/rocm.");
+  command.example("/opt/rocm --arch gfx942");
   command.action([self] { return self->run(); });
 }
 

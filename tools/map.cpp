@@ -1,14 +1,15 @@
 // predjit map: one HTML page that shows which kernel wins at each m and n, for one type of problem.
 #include <cmath>
 
-#include "frontend/format/replace_file.hpp"
 #include "frontend/workload/describe.hpp"
 #include "frontend/workload/text.hpp"
+#include "tools/destination.hpp"
 #include "tools/map_data.hpp"
 #include "tools/output.hpp"
 #include "tools/picks.hpp"
 #include "tools/subcommands.hpp"
 #include "tools/text_table.hpp"
+#include "tools/words.hpp"
 
 namespace predjit::tools {
 namespace {
@@ -110,8 +111,9 @@ struct Map {
   }
 
   int run() {
-    const bool toFile = !output.empty() && output != "-";
-    if (toFile) frontend::requireReplaceable(output);
+    const Destination destination(output.empty() ? "-" : output);
+    for (const std::string& word : workload.words) destination.spare(word);
+    destination.spareLibrary(library, settings);
     if (output.empty() && terminalWidth() != 0)
       throw Error("bad-usage", "the map is an HTML page, which is not for a terminal", "give -o map.html");
     // Flags need give only the type, as the sizes vary.
@@ -147,8 +149,7 @@ struct Map {
     fields.emplace_back("setting",
                         cat(workload::describe(type.selector->device()), ", workspace ", model.workspace_size));
     fields.emplace_back("library", type.selector->library().path());
-    const std::string page = pageWith(fields);
-    toFile ? frontend::replaceFile(output, page) : print(page);
+    destination.write(pageWith(fields));
     return kDone;
   }
 };
@@ -159,16 +160,14 @@ void addMap(const Command& root) {
   const auto self = std::make_shared<Map>();
   const Command command = root.subcommand("map", "Draw which kernel wins at each m and n, as one HTML page");
   command.required("library", self->library, "A master file, its folder, or a bundle");
-  command.option("-o,--output", self->output, "The page to write; by default, standard output");
+  command.option("-o,--output", Takes::path(), self->output, "The page to write; by default, standard output");
   const auto takeKs = [self](const std::string& text) {
-    for (size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
-      end = std::min(text.find(',', start), text.size());
-      const std::string k(workload::trimmed(std::string_view(text).substr(start, end - start)));
-      self->ks.push_back(parseNumber("--at-k", k, 0, UINT32_MAX));
+    for (const std::string& k : split(text, ',')) {
+      self->ks.push_back(parseNumber("--at-k", std::string(workload::trimmed(k)), 0, UINT32_MAX));
       limits::check(self->ks.size(), kMostSlices, "values of k");
     }
   };
-  command.repeated("--at-k", "K,...", takeKs, "The values of k to draw; by default the workload's four busiest");
+  command.repeated("--at-k", {"K,..."}, takeKs, "The values of k to draw; by default the workload's four busiest");
   command.number("--line", self->line, 1, UINT64_MAX, "Map the type of the problem on this line of the workload");
   command.number("--min-size", self->least, 1, kLargestSize, "Where both axes start; 16, or the workload's least");
   command.number("--max-size", self->most, 2, kLargestSize, "Where both axes end; 32768, or the workload's greatest");
@@ -176,10 +175,8 @@ void addMap(const Command& root) {
   self->settings.declareEngine(command);
   self->workload.declare(command);
   self->settings.declare(command);
-  command.footer(
-      "Examples:\n"
-      "  predjit map /opt/rocm/lib/hipblaslt/library app.log --device mi300x -o map.html\n"
-      "  predjit map LIBRARY --device mi210 --trans TN --type f16 --at-k 256,4096 -o map.html");
+  command.example("/opt/rocm/lib/hipblaslt/library app.log --device mi300x -o map.html");
+  command.example("LIBRARY --device mi210 --trans TN --type f16 --at-k 256,4096 -o map.html");
   command.action([self] { return self->run(); });
 }
 

@@ -2,35 +2,45 @@
 
 #include <cerrno>
 #include <cmath>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <system_error>
 
 #include "ir/strings.hpp"
 #include "predjit/error.hpp"
-#include "tools/command.hpp"
 
 namespace predjit::tools {
 namespace {
 
-[[noreturn]] void failToWrite() {
-  // Only a process that inherited an ignored SIGPIPE gets this far.
-  if (errno == EPIPE) std::_Exit(kDone);
-  throw Error("write-failed", "cannot write the output: " + std::generic_category().message(errno));
+// Why stdout first failed, or 0. stdio drops what it could not write, so a later write or flush may succeed.
+int writeFailure = 0;
+
+void noteWriteFailure() {
+  // With SIGPIPE ignored or blocked. The status is a shell's for that signal, as 0 would tell `diff` and `check` wrong.
+  if (errno == EPIPE) std::_Exit(128 + SIGPIPE);
+  if (writeFailure == 0) writeFailure = errno;
+}
+
+void requireWritten() {
+  if (writeFailure != 0)
+    throw Error("write-failed", "cannot write the output: " + std::generic_category().message(writeFailure));
 }
 
 }  // namespace
 
 void print(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) failToWrite();
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) noteWriteFailure();
+  requireWritten();
 }
 
 void flushOutput() {
-  if (std::fflush(stdout) != 0) failToWrite();
+  if (std::fflush(stdout) != 0) noteWriteFailure();
+  requireWritten();
 }
 
 void note(std::string_view line) {
-  std::fflush(stdout);
+  if (std::fflush(stdout) != 0) noteWriteFailure();
   std::fprintf(stderr, "%.*s\n", static_cast<int>(line.size()), line.data());
 }
 

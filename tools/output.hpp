@@ -12,7 +12,7 @@ namespace predjit::tools {
 void print(std::string_view text);
 void flushOutput();
 
-/// One line on stderr, after whatever has been printed.
+/// One line on stderr, after whatever has been printed. It never throws: the next `print` or flush does.
 void note(std::string_view line);
 /// `12.5%`.
 std::string percent(uint64_t part, uint64_t whole);

@@ -1,15 +1,12 @@
 // predjit remap: a tuning file's solution indices, rewritten for another build.
 #include "analysis/overrides/remap.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <array>
 
 #include "frontend/format/file.hpp"
-#include "frontend/format/replace_file.hpp"
 #include "frontend/workload/workload.hpp"
 #include "ir/strings.hpp"
+#include "tools/destination.hpp"
 #include "tools/output.hpp"
 #include "tools/session.hpp"
 #include "tools/subcommands.hpp"
@@ -23,17 +20,6 @@ struct Remap {
   std::string before, after, file, output = "-";
   analysis::RemapOptions options;
   Settings settings;
-
-  // By device and inode, so that no link and no shell redirection gets past it.
-  void refuseToOverwrite(const std::string& input) const {
-    struct stat from{}, to{};
-    const bool exists = (output == "-" ? ::fstat(STDOUT_FILENO, &to) : ::stat(output.c_str(), &to)) == 0;
-    if (!exists || !S_ISREG(to.st_mode) || ::stat(input.c_str(), &from) != 0) return;
-    if (from.st_dev == to.st_dev && from.st_ino == to.st_ino) {
-      throw Error("bad-usage", "the output is this same file, and remap never overwrites its input",
-                  "give -o another path", {.file = input});
-    }
-  }
 
   // A folder may hold a master for each architecture, and the file names its own.
   [[nodiscard]] std::string archIn(std::string_view text) const try {
@@ -66,19 +52,17 @@ struct Remap {
 
   int run() {
     if (settings.options.overrides) throw Error("bad-usage", "remap takes the file as its third argument");
-    const std::string input = file == "-" ? "/dev/stdin" : file;
-    refuseToOverwrite(input);
-    const std::string text = frontend::File(input).readAll(), arch = archIn(text);
+    const Destination destination(output);
+    destination.spare(file);
+    for (const std::string& library : {before, after}) destination.spareLibrary(library, settings);
+    const std::string text = frontend::File(file == "-" ? "/dev/stdin" : file).readAll(), arch = archIn(text);
     Session oldSession(before, settings), newSession(after, settings);
     const Library &old = oldSession.library(arch), &now = newSession.library(arch);
-    refuseToOverwrite(old.path());
-    refuseToOverwrite(now.path());
-    if (output != "-") frontend::requireReplaceable(output);
 
     options.device = settings.device();
     options.options = settings.options;
     const analysis::Remapped result = analysis::remap(old, now, file, text, options);
-    output == "-" ? print(result.text) : frontend::replaceFile(output, result.text);
+    destination.write(result.text);
     return report(result);
   }
 };
@@ -91,14 +75,13 @@ void addRemap(const Command& root) {
   command.required("old", self->before, "The library that the file was tuned on: a master, its folder, or a bundle");
   command.required("new", self->after, "The library that it is to work with");
   command.required("file", self->file, "The file, or - for standard input. It is never changed");
-  command.option("-o,--output", self->output, "Where to write the result; by default standard output");
-  command.option("--git-version", self->options.gitVersion, "The new hipBLASLt's revision, for the Git Version line");
+  command.option("-o,--output", Takes::path(), self->output, "Where to write the result; by default standard output");
+  command.option("--git-version", {"REVISION"}, self->options.gitVersion,
+                 "The new hipBLASLt's revision, for the Git Version line");
   command.flag("--drop-unmapped", self->options.dropUnmapped, "Remove the rows whose kernel cannot be found");
   self->settings.declare(command);
-  command.footer(
-      "Rows that cannot be mapped are listed on stderr, and the exit status is then 1.\n"
-      "Example:\n"
-      "  predjit remap rocm-6.4/library rocm-7.0/library tuning.txt -o tuning-7.0.txt");
+  command.notes("Rows that cannot be mapped are listed on stderr, and the exit status is then 1.");
+  command.example("OLD NEW tuning.txt -o tuning-new.txt");
   command.action([self] { return self->run(); });
 }
 

@@ -1,4 +1,5 @@
 // predjit select: the solutions for each problem of a workload.
+#include "tools/output.hpp"
 #include "tools/select_report.hpp"
 #include "tools/subcommands.hpp"
 
@@ -8,10 +9,9 @@ namespace {
 constexpr size_t kTopCount = 8;
 
 struct Select {
-  std::string library, format = "table", query, rocblasIndex = "plus-one";
+  std::string library, format = "table", query, gitVersion;
   uint64_t count = 0;
   bool details = false;
-  OverrideOptions overrides;
   WorkloadOptions workload;
   Settings settings;
 
@@ -33,11 +33,12 @@ struct Select {
     if (format == "table") return tableReport();
     if (query.starts_with("all"))
       throw Error("bad-usage", "an override file needs a pick, not a list", "leave out --query");
-    if (rocblasIndex == "negated") overrides.rocblasEncoding = workload::IndexEncoding::Negated;
-    return overrideReport(overrides);
+    return overrideReport(gitVersion);
   }
 
   int run() {
+    if (details && format != "jsonl") note("note: --details applies only to --format jsonl");
+    if (count > 1 && !query.empty() && query != "top") note("note: --count applies only to --query top");
     Session session(library, settings);
     const std::unique_ptr<SelectReport> out = report();
     Entries entries(workload, session);
@@ -67,18 +68,14 @@ void addSelect(const Command& root) {
   command.choice("--format", self->format, {"table", "summary", "csv", "jsonl", "override"},
                  "How to print the answers; override is the BLAS library's own override file");
   command.flag("--details", self->details, "With jsonl: add the match, the kernel's name, the device and the problem");
-  command.option("--git-version", self->overrides.gitVersion,
+  command.option("--git-version", {"REVISION"}, self->gitVersion,
                  "With override: the revision of the hipBLASLt that will read it");
-  command.choice("--rocblas-index", self->rocblasIndex, {"plus-one", "negated"},
-                 "With override: index t is written as t + 1, or for later rocBLAS as -t - 11");
   self->settings.declareEngine(command);
   self->workload.declare(command);
   self->settings.declare(command);
-  command.footer(
-      "Examples:\n"
-      "  predjit select /opt/rocm/lib/hipblaslt/library app.log --device mi300x\n"
-      "  predjit select LIBRARY --device mi210 -m 4096 -n 128 -k 1024 --trans TN --type f16\n"
-      "  predjit select LIBRARY --device mi210 -- rocblas-bench -f gemm -r s -m 256 -n 256 -k 256");
+  command.example("/opt/rocm/lib/hipblaslt/library app.log --device mi300x");
+  command.example("LIBRARY --device mi210 -m 4096 -n 128 -k 1024 --trans TN --type f16");
+  command.example("LIBRARY --device mi210 -- rocblas-bench -f gemm -r s -m 256 -n 256 -k 256");
   command.action([self] { return self->run(); });
 }
 

@@ -1,11 +1,13 @@
 // `select`'s picks as the file that ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH or HIPBLASLT_TUNING_OVERRIDE_FILE names.
-#include <algorithm>
 #include <map>
+#include <set>
 
 #include "frontend/gemm/device.hpp"
 #include "frontend/workload/describe.hpp"
 #include "frontend/workload/override_columns.hpp"
 #include "ir/strings.hpp"
+#include "predjit/blas.hpp"
+#include "runtime/overrides.hpp"
 #include "runtime/store.hpp"
 #include "tools/output.hpp"
 #include "tools/picks.hpp"
@@ -14,6 +16,7 @@
 namespace predjit::tools {
 namespace {
 
+using frontend::Profile;
 using workload::benchName;
 
 template <class First, class... Rest>
@@ -43,28 +46,36 @@ struct Line {
 };
 
 // With strides, as a row without them never matches a plain `gemm`.
-Line rocblasLine(const Problem& p, int64_t index) {
+// rocBLAS reads t + 1 here even in the releases whose API takes -t - 11.
+Line rocblasLine(const Problem& p, int32_t index) {
   const std::string sizes = row(transpose(p.trans_a), transpose(p.trans_b), p.m, p.n, p.batch, p.k);
   const std::string rest = row(p.beta, p.lda, p.ldb, p.ldc, p.stride_a, p.stride_b, p.stride_c, benchName(p.a_type),
                                benchName(p.c_type), benchName(p.compute_type));
-  return {row(sizes, rest), row(sizes, p.alpha, rest, index)};
+  return {row(sizes, rest), row(sizes, p.alpha, rest, encodeIndex(index, workload::IndexEncoding::PlusOne))};
 }
 
 // Nothing was timed, so the speeds are 0.
-Line hipblasltLine(const Problem& p, int64_t index, const Device& device) {
+Line hipblasltLine(const Problem& p, int32_t index, const Device& device, Profile profile) {
+  // ROCm 6.4 reads a matrix's type in this cell, and so matches no row that names a mode such as xf32_r.
+  const std::string_view compute = profile > Profile::Lite64 ? workload::computeModeOf(p) : benchName(p.compute_type);
   const std::string sizes = row(transpose(p.trans_a), transpose(p.trans_b), 0, p.batch, p.m, p.n, p.k);
   const int scale = static_cast<int>(p.use_scale_ab), scaleCd = p.use_scale_cd ? 1 : 0;
-  return {row(sizes, benchName(p.a_type), benchName(p.c_type), workload::computeModeOf(p)),
+  return {row(sizes, benchName(p.a_type), benchName(p.b_type), benchName(p.c_type), compute),
           row(sizes, p.alpha, p.lda, p.stride_a, p.beta, p.ldb, p.stride_b, p.ldc, p.stride_c, p.ldd, p.stride_d,
-              benchName(p.a_type), benchName(p.b_type), benchName(p.c_type), benchName(p.d_type),
-              workload::computeModeOf(p), scale, scale, scaleCd, scaleCd, p.output_amax_d ? 1 : 0,
-              activationName(p.activation_enum), p.use_bias != 0 ? 1 : 0, benchName(p.bias_type), 0, 0, 0, 0, index,
-              csvCell(device.arch), device.cu_count)};
+              benchName(p.a_type), benchName(p.b_type), benchName(p.c_type), benchName(p.d_type), compute, scale, scale,
+              scaleCd, scaleCd, p.output_amax_d ? 1 : 0, activationName(p.activation_enum), p.use_bias != 0 ? 1 : 0,
+              benchName(p.bias_type), 0, 0, 0, 0, index, csvCell(device.arch), device.cu_count)};
+}
+
+// What stands above a row, if it is the file's first or not. hipBLASLt after ROCm 6.4 reads a header and then its row.
+std::string headerFor(Profile profile, bool first) {
+  if (profile > Profile::Lite64) return cat("    ", workload::kHipblasltOverrideColumns, '\n');
+  return first && !isLite(profile) ? cat(workload::kRocblasStridedOverrideColumns, '\n') : "";
 }
 
 class OverrideReport final : public SelectReport {
  public:
-  explicit OverrideReport(OverrideOptions options) : options_(std::move(options)) {}
+  explicit OverrideReport(std::string gitVersion) : gitVersion_(std::move(gitVersion)) {}
 
   void add(const Question& question) override {
     if (selector_ != nullptr && selector_ != &question.selector) {
@@ -76,61 +87,84 @@ class OverrideReport final : public SelectReport {
 
   void finish() override {
     if (selector_ == nullptr) return;
-    const frontend::Profile profile = selector_->library().store()->description().profile;
-    isLite(profile) ? printGitVersion() : print(cat(workload::kRocblasStridedOverrideColumns, '\n'));
+    profile_ = selector_->library().store()->description().profile;
+    if (isLite(profile_)) printGitVersion();
 
-    std::map<std::string, int32_t> indexByKey;
+    std::string rows;
     std::set<std::string> printed;
-    uint64_t clashes = 0;
+    std::vector<const Pick*> pinned;
+    std::map<std::string, uint64_t> leftOut;
     for (const Pick& pick : picks_.all()) {
-      if (const std::string_view why = whyLeftOut(pick, isLite(profile)); !why.empty()) {
-        ++leftOut_[why];
+      if (const std::string why = whyLeftOut(pick); !why.empty()) {
+        ++leftOut[why];
         continue;
       }
-      const int32_t index = pick.solutions[0].index;
-      const Line line = isLite(profile) ? hipblasltLine(pick.problem, index, selector_->device())
-                                        : rocblasLine(pick.problem, encodeIndex(index, options_.rocblasEncoding));
-      if (!printed.insert(row(line.key, index)).second) continue;
-      clashes += indexByKey.try_emplace(line.key, index).second ? 0 : 1;
-      // Later releases read a header and then its row.
-      if (profile > frontend::Profile::Lite64) print(cat("    ", workload::kHipblasltOverrideColumns, '\n'));
-      print(cat(isLite(profile) ? "    " : "", line.text, '\n'));
+      pinned.push_back(&pick);
+      const Line line = lineFor(pick);
+      if (printed.insert(row(line.key, pick.solutions[0].index)).second)
+        rows += headerFor(profile_, rows.empty()) + line.text;
     }
-    for (const auto& [why, count] : leftOut_) note(cat("note: left out ", counted(count, "problem"), ": ", why));
+    print(rows);
+    for (const auto& [why, count] : leftOut) note(cat("note: left out ", counted(count, "problem"), ": ", why));
+
+    const runtime::Overrides whole(runtime::parseOverrideFile("", rows, profile_), profile_);
+    const size_t clashes = std::ranges::count_if(pinned, [&](const Pick* pick) { return !pins(whole, *pick); });
     if (clashes != 0) {
-      note(cat("note: ", counted(clashes, "row"),
-               " with the key of an earlier row but another pick; the later row is tried first"));
+      note(cat("note: ", counted(clashes, "problem"),
+               " will not get the pick, as a later row has the same key and another solution"));
     }
   }
 
  private:
-  static std::string_view whyLeftOut(const Pick& pick, bool lite) {
+  [[nodiscard]] Line lineFor(const Pick& pick) const {
+    const int32_t index = pick.solutions[0].index;
+    Line line = isLite(profile_) ? hipblasltLine(pick.problem, index, selector_->device(), profile_)
+                                 : rocblasLine(pick.problem, index);
+    line.text = cat(isLite(profile_) ? "    " : "", line.text, '\n');
+    return line;
+  }
+
+  [[nodiscard]] bool pins(const runtime::Overrides& overrides, const Pick& pick) const {
+    Problem asked = pick.problem;
+    if (pick.askedAsFloat) fallBackToFloat(asked);
+    return overrides.find(*selector_, Query::Top, asked).solution.index == pick.solutions[0].index;
+  }
+
+  // The row is read back under the BLAS library's rules, so that none is handed out that does nothing.
+  [[nodiscard]] std::string whyLeftOut(const Pick& pick) const {
     if (pick.solutions.empty()) return "no solution";
     if (pick.members != 0) return "an override does not apply to a grouped GEMM";
-    if (lite && pick.solutions[0].index == 0) return "hipBLASLt ignores the index 0";
-    if (!lite && pick.problem.a_type != pick.problem.b_type) return "a row has one type for A and B";
-    return {};
+    if (isLite(profile_) && pick.solutions[0].index == 0) return "hipBLASLt ignores the index 0";
+    if (!isLite(profile_) && pick.problem.a_type != pick.problem.b_type) return "a row has one type for A and B";
+    const runtime::Overrides alone(
+        runtime::parseOverrideFile("", headerFor(profile_, true) + lineFor(pick).text, profile_), profile_);
+    if (!alone.file().skipped.empty()) return printable(alone.file().skipped[0].message());
+    if (pins(alone, pick)) return "";
+    const runtime::Overrides::Target* target = alone.file().rows.empty() ? nullptr : alone.knownTarget(0);
+    return target != nullptr && target->state == runtime::Overrides::Target::State::Withheld
+               ? "hipBLASLt 6.4 takes a Stream-K solution from the file only under --selection-method 2"
+               : "no row would give the call its solution";
   }
 
   void printGitVersion() const {
-    if (options_.gitVersion.empty()) {
+    if (gitVersion_.empty()) {
       note(
           "warning: hipBLASLt ignores the file unless its first line has the library's own revision: give "
           "--git-version");
     }
-    print(cat("Git Version: ", options_.gitVersion.empty() ? "unknown" : printable(options_.gitVersion), '\n'));
+    print(cat("Git Version: ", gitVersion_.empty() ? "unknown" : printable(gitVersion_), '\n'));
   }
 
-  OverrideOptions options_;
+  std::string gitVersion_;
   const Selector* selector_ = nullptr;
+  Profile profile_ = Profile::Tensile;
   Picks picks_;
-  std::map<std::string_view, uint64_t> leftOut_;
 };
 
 }  // namespace
 
-std::unique_ptr<SelectReport> overrideReport(OverrideOptions options) {
-  return std::make_unique<OverrideReport>(std::move(options));
+std::unique_ptr<SelectReport> overrideReport(std::string gitVersion) {
+  return std::make_unique<OverrideReport>(std::move(gitVersion));
 }
 
 }  // namespace predjit::tools

@@ -9,17 +9,10 @@
 #include "tools/output.hpp"
 #include "tools/picks.hpp"
 #include "tools/text_table.hpp"
+#include "tools/words.hpp"
 
 namespace predjit::tools {
 namespace {
-
-template <class Range, class Project = std::identity>
-void appendJoined(std::string& out, const Range& values, char separator, Project project = {}) {
-  for (const auto& value : values) {
-    if (&value != &*values.begin()) out += separator;
-    append(out, std::invoke(project, value));
-  }
-}
 
 // Reading a record takes far longer than selecting, so each is read once.
 class LogicIndices {
@@ -73,7 +66,7 @@ class CsvReport final : public SelectReport {
     for (const DataType type : {p.a_type, p.b_type, p.c_type, p.d_type}) add(workload::benchName(type));
     add(workload::computeModeOf(p), workload::extrasOf(p), pick.members != 0 ? cat(pick.members) : "");
     add(hasPick(pick) ? cat(pick.solutions[0].index) : "", "");
-    appendJoined(text, pick.solutions, ' ', &Solution::index);
+    appendJoined(text, pick.solutions, " ", &Solution::index);
     add(nameOf(pick.match.kind), csvCell(keyText(pick.match)));
     if (!hasPick(pick)) return text + ",,,,\n";
     const Library& library = pick.selector->library();
@@ -93,10 +86,10 @@ class CsvReport final : public SelectReport {
 void appendAnswer(std::string& out, std::span<const Solution> solutions, const std::vector<uint64_t>& workspaces,
                   Query query) {
   out += "{\"solutions\":[";
-  appendJoined(out, solutions, ',', &Solution::index);
+  appendJoined(out, solutions, ",", &Solution::index);
   if (query == Query::GroupTop) {
     out += "],\"workspace\":[";
-    appendJoined(out, workspaces, ',');
+    appendJoined(out, workspaces, ",");
   }
   out += ']';
 }

@@ -30,11 +30,8 @@ std::unique_ptr<SelectReport> summaryReport();
 std::unique_ptr<SelectReport> csvReport();
 std::unique_ptr<SelectReport> jsonLinesReport(bool details);
 
-struct OverrideOptions {
-  std::string gitVersion;
-  workload::IndexEncoding rocblasEncoding = workload::IndexEncoding::PlusOne;
-};
 /// The override file of the BLAS library that reads the opened library. It prints at the end.
-std::unique_ptr<SelectReport> overrideReport(OverrideOptions options);
+/// `gitVersion` is the revision of the hipBLASLt that will read it.
+std::unique_ptr<SelectReport> overrideReport(std::string gitVersion);
 
 }  // namespace predjit::tools

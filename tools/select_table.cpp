@@ -7,6 +7,7 @@
 #include "tools/output.hpp"
 #include "tools/picks.hpp"
 #include "tools/text_table.hpp"
+#include "tools/words.hpp"
 
 namespace predjit::tools {
 namespace {
@@ -14,10 +15,8 @@ namespace {
 constexpr size_t kMostIndices = 8, kLeastNameWidth = 24;
 
 std::string indicesOf(const Pick& pick) {
-  std::string text;
-  for (size_t i = 0; i < std::min(pick.solutions.size(), kMostIndices); ++i) {
-    text += cat(i == 0 ? "" : " ", pick.solutions[i].index);
-  }
+  std::string text =
+      joined(std::span(pick.solutions).first(std::min(pick.solutions.size(), kMostIndices)), " ", &Solution::index);
   if (pick.solutions.size() > kMostIndices) text += cat(" and ", pick.solutions.size() - kMostIndices, " more");
   return text.empty() ? "-" : text;
 }

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "frontend/gemm/device.hpp"
+#include "frontend/tensile/library_reader.hpp"
+#include "frontend/workload/devices.hpp"
 #include "ir/strings.hpp"
 #include "runtime/overrides.hpp"
 #include "runtime/switches.hpp"
@@ -16,11 +18,10 @@ namespace {
 template <class Enum>
 void declareEnum(const Command& command, const std::string& name, Enum& value, const EnumType& words,
                  const std::string& help) {
-  std::string kind;
-  for (const Enumerator& word : words.values) kind += cat(kind.empty() ? '{' : ',', word.name);
-  command.option(
-      name, kind + '}', [&value, words](const std::string& word) { value = static_cast<Enum>(words.valueOf(word)); },
-      help);
+  std::vector<std::string> names(words.values.size());
+  std::ranges::transform(words.values, names.begin(), &Enumerator::name);
+  command.choice(
+      name, [&value, words](const std::string& word) { value = static_cast<Enum>(words.valueOf(word)); }, names, help);
 }
 
 // Upstream drops such rows without a word, and users go on believing that they are tuned.
@@ -51,36 +52,55 @@ void noteOverrides(const std::map<Device, Selector>& selectors) {
 
 }  // namespace
 
+Takes takesDevice() { return Takes::word("NAME", workload::deviceNames()); }
+
+Takes takesArch() {
+  static const std::set<std::string> kArchs = [] {
+    std::set<std::string> archs;
+    for (const Device& device : workload::knownDevices()) archs.insert(device.arch);
+    return archs;
+  }();
+  return Takes::word("NAME", kArchs);
+}
+
+Takes takesProfile() {
+  Takes takes{"NAME"};
+  for (int each = 0; each <= static_cast<int>(frontend::Profile::Lite102); ++each)
+    takes.words.emplace_back(nameOf(static_cast<frontend::Profile>(each)));
+  return takes;
+}
+
 void Settings::declare(const Command& command) {
   const Command device = command.group("Device");
   // It is declared first, so that the flags for single fields win over it.
   device.option(
-      "--device", "NAME", [this](const std::string& name) { takeModel(name); },
+      "--device", takesDevice(), [this](const std::string& name) { takeModel(name); },
       "A GPU such as mi300x or rx7900xtx, for its architecture and CU count");
   device.option(
-      "--arch", "NAME", [this](const std::string& name) { takeArch(name); }, "The architecture, such as gfx942");
+      "--arch", takesArch(), [this](const std::string& name) { takeArch(name); }, "The architecture, such as gfx942");
   for (const frontend::DeviceField& field : frontend::deviceFields()) {
     std::string flag = cat("--", field.name);
     std::ranges::replace(flag, '_', '-');
     const auto take = [this, flag, &field](const std::string& text) {
       deviceFields.emplace_back(field.name, parseNumber(flag, text, 0, UINT32_MAX));
     };
-    device.option(flag, "N", take, std::string(field.help));
+    device.option(flag, {"N"}, take, std::string(field.help));
   }
 
   const Command rules = command.group("Rules");
-  rules.option("--profile,--dialect", library.profile,
+  rules.option("--profile,--dialect", takesProfile(), library.profile,
                "Whose rules to follow, such as tensile or tensilelite; by default the input tells");
-  rules.option("--distance", library.distance, "Replace every table's distance [TENSILE_METRIC]");
+  rules.option("--distance", Takes::word("NAME", frontend::distanceNames()), library.distance,
+               "Replace every table's distance [TENSILE_METRIC]");
   rules.option(
-      "--overrides", "FILE", [this](const std::string& path) { options.overrides = path; },
+      "--overrides", Takes::path(), [this](const std::string& path) { options.overrides = path; },
       "Apply a tuning override file; '' is none [HIPBLASLT_TUNING_OVERRIDE_FILE; for rocBLAS, "
       "ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH]");
   for (const runtime::Switch& each : runtime::switches()) {
     const auto take = [this, &each](const std::string& text) {
       options.*each.option = text == "-1" ? -1 : static_cast<int32_t>(parseNumber(each.flag, text, 0, INT32_MAX));
     };
-    rules.option(each.flag, "N", take, cat(each.help, " [", runtime::variablesOf(each), "]"));
+    rules.option(each.flag, {"N"}, take, cat(each.help, " [", runtime::variablesOf(each), "]"));
   }
 }
 

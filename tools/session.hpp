@@ -14,6 +14,11 @@ struct Settings : analysis::Settings {
   void declareIsa(const Command& command);
 };
 
+/// What --device, --arch and --profile take.
+Takes takesDevice();
+Takes takesArch();
+Takes takesProfile();
+
 using analysis::Session;
 
 /// Tells the user if --engine jit could not be honoured, or a row of the override file.

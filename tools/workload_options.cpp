@@ -1,6 +1,7 @@
 #include "tools/workload_options.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "frontend/format/file.hpp"
@@ -42,8 +43,8 @@ Workload open(const WorkloadOptions& options, Session& session) {
 }  // namespace
 
 void WorkloadOptions::declare(const Command& command) {
-  command.option(
-      "workload", words,
+  command.repeated(
+      "workload", Takes::path(), words,
       "A log, tuning file, table of shapes or case file; - for standard input; or, after --, a bench command");
   const Command problem = command.group("Problem (alone, one problem; with a workload, these win over it)");
   for (const workload::CallFlag& flag : workload::callFlags()) {
@@ -51,11 +52,12 @@ void WorkloadOptions::declare(const Command& command) {
     if (flag.valueName.empty()) {
       problem.flag(std::string(flag.name), [take] { take("1"); }, std::string(flag.help));
     } else {
-      problem.option(std::string(flag.name), std::string(flag.valueName), take, std::string(flag.help));
+      problem.option(std::string(flag.name), Takes::word(std::string(flag.valueName), workload::usualValues(flag)),
+                     take, std::string(flag.help));
     }
   }
   problem.repeated(
-      "--set", "FIELD=VALUE",
+      "--set", {"FIELD=VALUE"},
       [this](const std::string& text) {
         const size_t equals = text.find('=');
         if (equals == std::string::npos) throw Error("bad-usage", cat("--set needs FIELD=VALUE, not '", text, "'"));
@@ -74,8 +76,8 @@ bool WorkloadOptions::given() const {
 
 void WorkloadOptions::holdPipe() {
   if (words.size() != 1) return;
-  const std::optional<frontend::FileStamp> stamp = frontend::stampOf(words[0]);
-  if (words[0] == "-" || (stamp && stamp->size == 0))
+  std::error_code missing;
+  if (words[0] == "-" || std::filesystem::is_other(words[0], missing))
     heldText = frontend::File(words[0] == "-" ? "/dev/stdin" : words[0]).readAll();
 }
 

@@ -87,6 +87,14 @@ class Package : public testing::Test {
     const Outcome outcome = run({command, "compile", library_, "-o", scratch_.path() / "again"});
     EXPECT_THAT(outcome.err, testing::Not(HasSubstr("warning")));
     EXPECT_TRUE(readFile(scratch_.path() / "again") == readFile(bundle_));
+
+    const fs::path share = fs::path(command).parent_path() / "../share";
+    EXPECT_EQ(readFile(share / "man/man1/predjit.1"), succeed({command, "manual"}));
+    for (const auto& [shell, file] : {std::pair{"bash", "bash-completion/completions/predjit"},
+                                      {"zsh", "zsh/site-functions/_predjit"},
+                                      {"zsh", "zsh/vendor-completions/_predjit"},
+                                      {"fish", "fish/vendor_completions.d/predjit.fish"}})
+      EXPECT_EQ(readFile(share / file), succeed({command, "completion", shell}));
   }
 
   Scratch scratch_;

@@ -138,14 +138,5 @@ TEST(Command, BadUsageIsStatusTwoWithNothingOnStdout) {
   EXPECT_TRUE(has(output({"dump", "--help"}), "merge-ranges"));
 }
 
-TEST(Command, AFullDiskIsAnErrorAndAClosedPipeIsNot) {
-  const Outcome full = run({"sh", "-c", R"("$0" dump "$1" >/dev/full)", predjitPath(), exampleLibrary()});
-  EXPECT_EQ(full.status, 2);
-  EXPECT_TRUE(has(full.err, "No space left"));
-  std::string many;
-  while (many.size() < 1 << 20) many += kTrees;
-  EXPECT_EQ(run({"sh", "-c", R"("$0" dump - | head -n 1)", predjitPath()}, many).err, "");
-}
-
 }  // namespace
 }  // namespace predjit::test

@@ -146,13 +146,57 @@ TEST(Select, ExportsHipblasltsOverrideFile) {
 TEST(Select, ExportsRocblassOverrideFile) {
   const Scratch scratch;
   const std::string library = scratch.write("lib.yaml", classicLibrary("gfx90a"));
-  const auto exported = [&](const char* encoding) {
-    return selectIn(library, {"-", "--device", "mi210", "--format", "override", "--rocblas-index", encoding},
-                    "rocblas-bench -f gemm -n 4 --beta 0.5")
-        .out;
+  const Outcome outcome = selectIn(library, {"-", "--device", "mi210", "--format", "override"},
+                                   "rocblas-bench -f gemm -n 4 --beta 0.5\n"
+                                   "rocblas-bench -f gemm_ex --a_type f8_r --b_type f8_r --compute_type f32_r\n");
+  EXPECT_TRUE(outcome.out.ends_with("_index\nN,N,128,4,1,128,1,2,128,128,128,0,0,0,f32_r,f32_r,f32_r,8\n"))
+      << outcome.out;
+  EXPECT_EQ(outcome.err, "note: left out 1 problem: rocBLAS reads no override for the type f8_r\n");
+}
+
+// One kernel that takes every problem.
+std::string liteLibrary(int streamK) {
+  return cat("solutions:\n  - {index: 3, name: only, hardwarePredicate: {type: TruePred}, ",
+             "problemPredicate: {type: TruePred}, sizeMapping: {streamK: ", streamK, "}}\n",
+             "library: {type: Matching, distance: Euclidean, properties: [{type: FreeSizeA, index: 0}], ",
+             "table: [{key: [8], index: 3, speed: 1}]}\n");
+}
+
+TEST(Select, AnExportedRowAppliesToItsCall) {
+  const Scratch scratch;
+  const std::string library = scratch.write("lib.yaml", liteLibrary(0));
+  for (const char* profile : {"tensilelite", "tensilelite7"}) {
+    for (const char* compute : {"f32", "xf32", "f32_bf16"}) {
+      const auto select = [&](Words more) {
+        more.insert(more.end(), {"--device", "mi300x", "--profile", profile, "-m", "8", "-n", "8", "-k", "8", "--trans",
+                                 "NN", "--type", "f32", "--compute-type", compute});
+        return selectIn(library, more);
+      };
+      const Outcome exported = select({"--format", "override", "--git-version", "1"});
+      EXPECT_EQ(exported.err, "");
+      EXPECT_HAS(select({"--overrides", scratch.write("picks", exported.out)}).out, "3  override");
+    }
+  }
+}
+
+TEST(Select, ExportsNoRowThatDoesNothing) {
+  const Scratch scratch;
+  const Outcome outcome =
+      selectIn(scratch.write("lib.yaml", liteLibrary(3)),
+               {"-", "--device", "mi300x", "--profile", "tensilelite", "--format", "override", "--git-version", "1"},
+               "hipblaslt-bench -m 8\n");
+  EXPECT_EQ(outcome.out, "Git Version: 1\n");
+  EXPECT_HAS(outcome.err, "left out 1 problem: hipBLASLt 6.4 takes a Stream-K solution");
+}
+
+TEST(Select, CountsTheProblemsThatAnotherRowTakes) {
+  const std::string call = "hipblaslt-bench -m 4096 -n 8 -k 8192 --transA T --workspace ";
+  const auto notes = [](const std::string& log) {
+    return selectExample({"-", "--format", "override", "--git-version", "1"}, log).err;
   };
-  EXPECT_HAS(exported("plus-one"), "\nN,N,128,4,1,128,1,2,128,128,128,0,0,0,f32_r,f32_r,f32_r,8\n");
-  EXPECT_HAS(exported("negated"), ",f32_r,-18\n");
+  EXPECT_HAS(notes(call + "8000000\n" + call + "0\n"), "1 problem will not get the pick");
+  // The later row's kernel needs workspace, so the call that has none goes on to its own row.
+  EXPECT_EQ(notes(call + "0\n" + call + "8000000\n"), "");
 }
 
 TEST(Select, SaysWhatIsMissing) {
@@ -165,6 +209,11 @@ TEST(Select, SaysWhatIsMissing) {
   EXPECT_HAS(refusal(selectExample({"-"}, "hello\nworld\n")), "found no GEMM in its 2 lines");
   EXPECT_HAS(refusal(selectExample({"-m", "1", "-n", "1", "-k", "1", "--type", "f16"})), "give --trans");
   EXPECT_HAS(refusal(selectIn("unused", {"-", "--device", "mi3"})), "no device is named 'mi3'");
+}
+
+TEST(Select, SaysWhenAFlagHasNoEffect) {
+  EXPECT_HAS(selectExample({"-", "--details"}, kLog).err, "--details applies only to --format jsonl");
+  EXPECT_HAS(selectExample({"-", "--query", "all", "--count", "2"}, kLog).err, "--count applies only to --query top");
 }
 
 TEST(Select, SkipsBadLinesOnlyIfAsked) {

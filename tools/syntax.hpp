@@ -1,0 +1,63 @@
+// The command line as plain data. The parser, --help, the man page and the shell completions are all made from it.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace predjit::tools {
+
+// Exit statuses.
+inline constexpr int kDone = 0, kFindings = 1, kBadInput = 2;
+
+inline constexpr std::string_view kPurpose =
+    "pick the GEMM kernel that rocBLAS or hipBLASLt would pick, with no GPU, and say why";
+
+/// The value that an option or a positional argument takes.
+struct Takes {
+  std::string name{};                ///< Such as `N`. Empty for a flag, which takes none.
+  std::vector<std::string> words{};  ///< For a shell to offer. Others may be valid too.
+  bool isPath = false;
+
+  static Takes path() { return {.name = "FILE", .isPath = true}; }
+  template <class Words>
+  static Takes word(std::string name, const Words& words) {
+    return {std::move(name), {std::begin(words), std::end(words)}};
+  }
+};
+
+struct Option {
+  /// Each spelling, with its dashes. A positional argument has one, without.
+  std::vector<std::string> names;
+  Takes takes;
+  /// Called for each use, in the order in which the options are declared. It may throw an Error.
+  std::function<void(const std::string&)> take;
+  std::string help;
+  std::string heading;  ///< Empty for a subcommand's own options.
+  bool required = false, repeats = false;
+
+  [[nodiscard]] bool positional() const { return !names[0].starts_with('-'); }
+};
+
+struct Term {
+  std::string name, meaning;
+};
+
+struct Subcommand {
+  std::string name, summary;
+  std::vector<Option> options{};
+  std::string notes{};
+  std::vector<Term> terms{};  ///< A list that follows the notes.
+  std::vector<std::string> examples{};
+  /// Returns the exit status, or throws an Error.
+  std::function<int()> run{};
+};
+
+using Syntax = std::deque<Subcommand>;
+
+/// Parses the arguments, and runs the subcommand that they name. Bad usage throws an Error.
+int runCommandLine(const Syntax& syntax, int argc, char** argv);
+
+}  // namespace predjit::tools
