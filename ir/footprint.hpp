@@ -1,6 +1,7 @@
 // How much memory a decoded value takes, for the limits on what is kept of a file.
 #pragma once
 
+#include "ir/limits.hpp"
 #include "predjit/value.hpp"
 
 namespace predjit {
@@ -14,6 +15,11 @@ inline uint64_t footprintOf(const Value& value) {
     for (const auto& [key, element] : value.asMap()) bytes += sizeof(std::string) + key.size() + footprintOf(element);
   }
   return bytes;
+}
+
+/// Throws if that is more than one file's predicates may take.
+inline void checkFootprint(uint64_t bytes) {
+  limits::check(bytes, limits::kFileFootprint, "bytes of memory for a file's predicates");
 }
 
 }  // namespace predjit

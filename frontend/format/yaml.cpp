@@ -9,20 +9,20 @@
 namespace predjit::frontend {
 namespace {
 
-template <class Number>
-bool parses(std::string_view text, Number& number) {
-  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number);
+template <class Number, class... Base>
+bool parses(std::string_view text, Number& number, Base... base) {
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
   return status == std::errc() && end == text.data() + text.size();
 }
 
-// libyaml leaves the types of unquoted scalars to its caller. These are those of YAML's core schema, in decimal.
+// libyaml leaves the types of unquoted scalars to its caller. These are those of YAML's core schema, less octal.
 void packPlain(std::string_view text, Packer& out) {
   const auto is = [&](auto... words) { return ((text == words) || ...); };
   const std::string_view digits = text.starts_with('+') ? text.substr(1) : text;
   uint64_t natural = 0;
   int64_t integer = 0;
   double real = 0;
-  if (parses(digits, natural)) {
+  if (parses(digits, natural) || (text.starts_with("0x") && parses(text.substr(2), natural, 16))) {
     out.next().pack_uint64(natural);
   } else if (parses(digits, integer)) {
     out.next().pack_int64(integer);

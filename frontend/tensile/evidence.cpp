@@ -83,18 +83,25 @@ bool attempt(Read read) try {
   return false;
 }
 
-std::vector<RecordSlice> slicesOf(Reader& reader) {
-  return readRecordIndex(reader).value_or(std::vector<RecordSlice>());
+// Calls `read` with the reader at each indexed record, until it returns true. It passes over broken records, but not
+// more of them than loading would.
+template <class Read>
+bool anyIndexedRecord(Reader& reader, Read read) {
+  uint32_t broken = 0;
+  for (const RecordSlice& slice : readRecordIndex(reader).value_or(std::vector<RecordSlice>())) {
+    bool done = false;
+    reader.seek(slice.offset);
+    if (!attempt([&] { done = read(); }) && ++broken > limits::kFileChildren) break;
+    if (done) return true;
+  }
+  return false;
 }
 
-// Calls `take` with the reader at the file's first record, if it has one. Of indexed records, a broken one is passed.
+// Calls `take` with the reader at the file's first record, if it has one.
 template <class Take>
 bool takeFirstRecord(Reader& reader, Take take) {
   if (reader.findKey("solutions")) return reader.beginList() > 0 && (take(), true);
-  return std::ranges::any_of(slicesOf(reader), [&](const RecordSlice& slice) {
-    reader.seek(slice.offset);
-    return attempt([&] { reader.beginMap(), reader.seek(slice.offset), take(); });
-  });
+  return anyIndexedRecord(reader, [&] { return reader.atMap() && (take(), true); });
 }
 
 }  // namespace
@@ -172,10 +179,7 @@ bool Evidence::addWholeFile(const Document& document) {
   std::unordered_set<size_t> seen;
   attempt([&] {
     addAll(reader, *this, &seen, 0);
-    for (const RecordSlice& slice : slicesOf(reader)) {
-      reader.seek(slice.offset);
-      attempt([&] { addAll(reader, *this, &seen, 0); });
-    }
+    anyIndexedRecord(reader, [&] { return addAll(reader, *this, &seen, 0), false; });
   });
   return verdict() != before;
 }

@@ -59,7 +59,7 @@ LooseIr fromTrees(const std::function<void(const TakeTree&)>& forEachTree, const
   uint64_t count = 0, footprint = 0;
   forEachTree([&](const Value& tree) {
     limits::check(++count, limits::kFileItems, "trees in a file");
-    limits::check(footprint += footprintOf(tree), limits::kFileFootprint, "bytes of memory for a file's predicates");
+    checkFootprint(footprint += footprintOf(tree));
     evidence.add(tree);
   });
   const Lowering lowering(profileOf(evidence, profile));
@@ -67,6 +67,7 @@ LooseIr fromTrees(const std::function<void(const TakeTree&)>& forEachTree, const
   forEachTree([&](const Value& tree) {
     loose.trees.push_back(Tree::fromState(tree));
     loose.module.definitions.push_back({cat('p', loose.trees.size()), lowerLooseTree(lowering.terms(), tree)});
+    checkFootprint(footprint + lowering.pool()->footprint());
   });
   return loose;
 }

@@ -64,8 +64,7 @@ void Lowering::beginFile() {
 }
 
 void Lowering::checkFootprint(uint64_t keptBytes) {
-  limits::check((keptBytes_ += keptBytes) + pool_->footprint() - poolBytesBefore_, limits::kFileFootprint,
-                "bytes of memory for a file's predicates");
+  predjit::checkFootprint((keptBytes_ += keptBytes) + pool_->footprint() - poolBytesBefore_);
 }
 
 // Whoever inferred the profile then reads the file again, under the rules that all of it shows.

@@ -11,7 +11,8 @@ namespace {
 
 template <class Enum>
 std::string lowerName(Enum value) {
-  std::string name = enumType(value).numbered(static_cast<int64_t>(value))->name;
+  const Enumerator* known = enumType(value).numbered(static_cast<int64_t>(value));
+  std::string name = known != nullptr ? known->name : cat(static_cast<int>(value));
   std::ranges::transform(name, name.begin(), lower);
   return name;
 }
@@ -36,7 +37,8 @@ std::string_view computeModeOf(const Problem& p) {
 }
 
 std::string transposesOf(const Problem& p) {
-  return {"NTC"[static_cast<int>(p.trans_a)], "NTC"[static_cast<int>(p.trans_b)]};
+  const auto letter = [](Transpose trans) { return "NTC?"[std::min(static_cast<int>(trans), 3)]; };
+  return {letter(p.trans_a), letter(p.trans_b)};
 }
 
 std::string typesOf(const Problem& p) {

@@ -1,4 +1,5 @@
 // Reads the statements of a module.
+#include "ir/footprint.hpp"
 #include "ir/limits.hpp"
 #include "ir/text/declarations.hpp"
 #include "ir/text/text.hpp"
@@ -31,7 +32,10 @@ class ModuleParser {
     Token last = lexer_.peek();
     while (!lexer_.at(Token::Kind::End)) {
       last = lexer_.peek();
-      lexer_.located(last, [&] { statement(); });
+      lexer_.located(last, [&] {
+        statement();
+        checkFootprint(module_.pool->footprint());
+      });
     }
     lexer_.located(last, [&] { verify(module_); });
     return std::move(module_);
@@ -116,6 +120,7 @@ class ModuleParser {
       const ExprId when = exprs_.expression(Type::Bool, "a row's condition");
       lexer_.expect("->");
       node.rows.push_back({when, target()});
+      checkFootprint(module_.pool->footprint());
     }
     if (lexer_.take("table")) node.table = table(node.rows.size());
     if (!lexer_.take("}")) lexer_.unexpected("'}'", "a node has, in this order: guard, keys, rows, table, model");

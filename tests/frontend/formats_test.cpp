@@ -90,6 +90,7 @@ TEST(Formats, AgreeOnOneDocument) {
   EXPECT_EQ(parsed(Syntax::Yaml, "\xef\xbb\xbf---\r\n" + yaml + "...\r\n"), expected);
   EXPECT_EQ(parsed(Syntax::Json, "\xef\xbb\xbf" + expected.json() + "\r\n"), expected);
   EXPECT_EQ(parsed(Syntax::Msgpack, toMsgpack(expected)), expected);
+  EXPECT_EQ(parsed(Syntax::Yaml, "[0x75a0, 0xg]").json(), R"([30112,"0xg"])");
   EXPECT_EQ(parsed(Syntax::Yaml, "[&x {p: [1]}, *x]").json(), R"([{"p":[1]},{"p":[1]}])");
 }
 

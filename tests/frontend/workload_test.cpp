@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/gemm/problem_builder.hpp"
+#include "frontend/workload/describe.hpp"
 #include "frontend/workload/devices.hpp"
 #include "frontend/workload/text.hpp"
 #include "ir/limits.hpp"
@@ -300,6 +301,12 @@ TEST(Workload, EveryValueThatIsOfferedForAFlagIsTaken) {
     }
   }
   EXPECT_GT(offered, 100U);
+}
+
+TEST(Workload, DescribesEnumValuesThatHaveNoName) {
+  Problem p = packedProblem(Transpose{200}, Transpose::T, 1, 1, 1, DataType::Float, DataType::Float, DataType::Float);
+  p.activation_enum = Activation{201};
+  EXPECT_EQ(describe(p), "?T 1x1x1 f32 201");
 }
 
 TEST(Workload, MessagesNameTheLineAndTheFlag) {
