@@ -16,11 +16,12 @@ using Ints = int32_t __attribute__((vector_size(kChildren * 4)));
 using Floats = float __attribute__((vector_size(kChildren * 4)));
 
 // A node is some vectors with a lane for each child: the groups that occur in it, its reference, and for each
-// dimension its low corner. Then come the children's high corners or, if they are points, the row of each one's first
-// entry. A node's reference is twice its position, plus one if its children are points. A point's reference is its
-// first entry, above two flags that spare reading the table's own arrays.
+// dimension its low corner. Then come the children's high corners or, if they are points, the rows of each one's first
+// and second entries, 16 bits each. A node's reference is twice its position, plus one if its children are points. A
+// point's reference is its first entry, above its Entries. All that spares reading the table's own arrays.
 constexpr int kGroups = 0, kReference = 1, kCorners = 2;
-constexpr uint32_t kMoreEntries = 1, kNextIsAsFast = 2, kFlagBits = 2;
+enum Entries : uint32_t { OneEntry, TwoEntries, TwoAsFast, OtherEntries };
+constexpr uint32_t kEntriesBits = 2;
 constexpr uint32_t kMaxDimensions = 4;
 constexpr int kMaxDepth = 10;
 
@@ -29,7 +30,7 @@ constexpr uint32_t dimensionsFor(uint32_t width) { return width <= 3 ? 3 : 4; }
 
 struct Box {
   std::array<int32_t, kMaxDimensions> low{}, high{};
-  uint32_t groups = 0, reference = 0, row = 0;
+  uint32_t groups = 0, reference = 0, rows = 0;
 };
 
 Box around(std::span<const Box> boxes) {
@@ -83,7 +84,7 @@ class TreeBuilder {
       };
       set(kGroups, children[lane].groups);
       set(kReference, children[lane].reference);
-      if (arePoints) set(kCorners + dimensions_, children[lane].row);
+      if (arePoints) set(kCorners + dimensions_, children[lane].rows);
       for (uint32_t d = 0; d < dimensions_; ++d) {
         set(kCorners + d, children[lane].low[d]);
         if (!arePoints) set(kCorners + dimensions_ + d, children[lane].high[d]);
@@ -104,16 +105,20 @@ class Nearest {
   Nearest(const Index& index, Key key, Judge& judge) : index_(index), key_(key), judge_(judge) {}
 
   /// Returns whether any of the point's entries passes. It is no further than those before it that did.
-  [[gnu::always_inline]] bool offer(uint32_t reference, uint32_t row, Key point, double distance) {
-    const uint32_t first = reference >> kFlagBits;
-    Solution found = judge_.ask(row, first);
+  [[gnu::always_inline]] bool offer(uint32_t reference, uint32_t rows, Key point, double distance) {
+    const uint32_t first = reference >> kEntriesBits, kind = reference % (1 << kEntriesBits);
     // The scan meets a point above the query fastest entry first. It meets one below slowest first, so it keeps the
-    // last of several fastest, and may stop before it gets to them.
-    const bool settled = (reference & kMoreEntries) == 0 || !keyBelow(point, key_, index_.width) ||
-                         (found && (reference & kNextIsAsFast) == 0 && Euclidean::bound(key_, point) < distance);
-    for (uint32_t entry = first + 1; !found && (reference & kMoreEntries) != 0 && sameKeyAt(entry, point); ++entry) {
-      found = judge_.ask(index_.at(index_.rows)[entry], entry);
+    // last of several fastest; and if they differ in the first key alone, it stops at the first entry that passes.
+    const bool below = isBelow(point);
+    Solution found;
+    if (kind == OtherEntries) [[unlikely]] {
+      found = firstPassing(first, point);
+    } else {
+      rows = std::rotl(rows, below & ((kind == TwoAsFast) | !(Euclidean::bound(key_, point) < distance)) ? 16 : 0);
+      found = judge_.ask(rows & UINT16_MAX, kNoEntry);
+      if (!found && kind != OneEntry) found = judge_.ask(rows >> 16, kNoEntry);
     }
+    const bool settled = kind != OtherEntries || !below;
     if (!found) return false;
     if (distance < distance_) count_ = 0;
     distance_ = distance;
@@ -127,6 +132,18 @@ class Nearest {
   Solution best() { return count_ == 0 || settled_ ? settled_ : replay(); }
 
  private:
+  // `keyBelow` for four keys that fit lanes, without a branch.
+  [[nodiscard]] bool isBelow(Key point) const {
+    const auto half = [](Key key) { return key[0] << 32 | key[1]; };
+    return half(point) < half(key_) + (half(point + 2) < half(key_ + 2) ? 1 : 0);
+  }
+
+  [[gnu::noinline]] Solution firstPassing(uint32_t entry, Key point) {
+    Solution found;
+    for (; !found && sameKeyAt(entry, point); ++entry) found = judge_.ask(index_.at(index_.rows)[entry], entry);
+    return found;
+  }
+
   [[gnu::noinline]] Solution replay() {
     if (count_ > points_.size()) return nearestByScan(index_, key_, judge_);
     const auto points = std::span(points_).first(count_);
@@ -207,7 +224,7 @@ template <uint32_t kDimensions>
       continue;
     }
     bounds |= (bounds == least) & kDone;
-    const int32_t* child = reinterpret_cast<const int32_t*>(nodes + current / 2) + least[0] % kChildren;
+    const int32_t* child = reinterpret_cast<const int32_t*>(nodes + current / 2) + (least[0] & (kChildren - 1));
     if ((current & 1) == 0) {
       pending[depth] = bounds;
       parents[depth++] = current;
@@ -215,7 +232,8 @@ template <uint32_t kDimensions>
       measure<kDimensions>(nodes + current / 2, (current & 1) != 0, query, live, bounds);
       continue;
     }
-    int64_t point[kDimensions];
+    int64_t point[kMaxDimensions] = {};
+#pragma GCC unroll 4
     for (uint32_t d = 0; d < kDimensions; ++d) point[d] = child[(kCorners + d) * kChildren];
     const double distance = Euclidean::distance(key, point, kDimensions);
     if (distance > nearest.distance()) continue;
@@ -250,15 +268,19 @@ void addBoxTree(IndexWriter& index, const SortedTable& table, std::span<const do
   if (table.size() == 0 || table.width > kMaxDimensions || !std::ranges::all_of(table.keys, fitsLane)) return;
   std::vector<Box> points;
   for (uint32_t entry = 0; entry < table.size(); ++entry) {
+    const uint32_t row = table.rows[entry];
     if (table.startsKey(entry)) {
-      Box& point = points.emplace_back(Box{.reference = entry << kFlagBits, .row = table.rows[entry]});
+      Box& point = points.emplace_back(Box{.reference = entry << kEntriesBits, .rows = row << 16 | row});
       std::ranges::copy(table.keyOf(entry), point.low.begin());
       point.high = point.low;
     } else if (table.startsKey(entry - 1)) {
-      points.back().reference |=
-          kMoreEntries | (speeds.empty() || speeds[entry] == speeds[entry - 1] ? kNextIsAsFast : 0);
+      points.back().reference |= speeds.empty() || speeds[entry] == speeds[entry - 1] ? TwoAsFast : TwoEntries;
+      points.back().rows = row << 16 | table.rows[entry - 1];
+    } else {
+      points.back().reference |= OtherEntries;
     }
-    points.back().groups |= 1U << groups[table.rows[entry]];
+    if (row > UINT16_MAX) points.back().reference |= OtherEntries;
+    points.back().groups |= 1U << groups[row];
   }
   TreeBuilder builder(dimensionsFor(table.width));
   index.header.rootBox = builder.build(points).reference;

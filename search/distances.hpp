@@ -18,6 +18,7 @@ struct Euclidean {
   static double bound(Key a, Key b) { return difference(*a, *b) * difference(*a, *b); }
   static double distance(Key a, Key b, uint32_t width) {
     double sum = 0;
+#pragma GCC unroll 4
     for (uint32_t i = 0; i < width; ++i) sum += bound(a + i, b + i);
     return sum;
   }
