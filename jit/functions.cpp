@@ -77,7 +77,7 @@ class FunctionEmitter {
 
   void emit(const Batch& batch) {
     llvm::Type* subjectType = llvm::ArrayType::get(b_.getInt8Ty(), pool_.schema(ir::Space::Subject).size());
-    repeat(b_.CreateLoad(b_.getInt64Ty(), data_), b_.getInt64(0), [&](Val i, Val carried) {
+    repeat(b_.CreateLoad(b_.getInt64Ty(), data_), [&](Val i, Val carried) {
       Emitter one(pool_, b_, cpu_, {b_.CreateInBoundsGEP(subjectType, subject_, i), context_, nullptr});
       Val value = one.emit(batch.expr);
       if (pool_[batch.expr].type == Type::Bool) value = b_.CreateZExt(value, b_.getInt8Ty());
@@ -87,25 +87,47 @@ class FunctionEmitter {
   }
 
   Val route(const Router& router) {
-    llvm::Type* set = router.words == 1 ? static_cast<llvm::Type*>(b_.getInt64Ty())
-                                        : llvm::FixedVectorType::get(b_.getInt64Ty(), router.words);
-    Val everything = llvm::Constant::getAllOnesValue(set), routes = everything;
+    std::vector<Val> sets;
     for (const Router::Lookup& lookup : router.lookups) {
       Val position =
           b_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, exprs_.emitBits(lookup.value), b_.getInt64(lookup.last));
       Val offset = b_.CreateAdd(b_.CreateMul(position, b_.getInt64(router.words * sizeof(uint64_t))),
                                 b_.getInt64(lookup.offset));
-      routes = b_.CreateAnd(
-          b_.CreateAlignedLoad(set, b_.CreateInBoundsGEP(b_.getInt8Ty(), data_, offset), llvm::Align(8)), routes);
+      sets.push_back(b_.CreateInBoundsGEP(b_.getInt8Ty(), data_, offset));
     }
+    if (router.words == 1) return tested(router, common(sets, b_.getInt64Ty(), b_.getInt64(0)));
+
+    // LLVM schedules a block in quadratic time, so wide sets are taken in parts.
+    const uint32_t words = router.words <= 8 ? router.words : Router::kWordsInPart;
+    llvm::Type* part = llvm::FixedVectorType::get(b_.getInt64Ty(), words);
+    return repeat(router.words / words, [&](Val i, Val openWords) {
+      Val routes = common(sets, part, i);
+      b_.CreateAlignedStore(routes, b_.CreateInBoundsGEP(part, out_, i), llvm::Align(8));
+      return withBits(openWords, b_.CreateIsNotNull(routes), words, i);
+    });
+  }
+
+  // The routes that the i-th parts of all the sets have.
+  Val common(std::span<const Val> sets, llvm::Type* part, Val i) {
+    Val routes = llvm::Constant::getAllOnesValue(part);
+    for (Val set : sets)
+      routes = b_.CreateAnd(b_.CreateAlignedLoad(part, b_.CreateInBoundsGEP(part, set, i), llvm::Align(8)), routes);
+    return routes;
+  }
+
+  Val tested(const Router& router, Val routes) {
     for (const Router::Test& test : router.tests) {
       // What all routes need is a child's guard, and a query seldom gets to a child that it does not suit.
       Val holds = test.others == 0 ? exprs_.emitExpected(b_.getTrue(), test.expr) : exprs_.emit(test.expr);
-      routes = b_.CreateAnd(b_.CreateOr(b_.CreateSExt(holds, set), test.others), routes);
+      routes = b_.CreateAnd(b_.CreateOr(b_.CreateSExt(holds, b_.getInt64Ty()), test.others), routes);
     }
-    if (router.words == 1) return routes;
-    b_.CreateAlignedStore(routes, out_, llvm::Align(8));
-    return b_.CreateZExt(b_.CreateBitCast(b_.CreateIsNotNull(routes), b_.getIntNTy(router.words)), b_.getInt64Ty());
+    return routes;
+  }
+
+  // `word`, with `count` truth values as its i-th group of that many bits.
+  Val withBits(Val word, Val truths, unsigned count, Val i) {
+    Val bits = b_.CreateZExt(b_.CreateBitCast(truths, b_.getIntNTy(count)), b_.getInt64Ty());
+    return b_.CreateOr(b_.CreateShl(bits, b_.CreateMul(i, b_.getInt64(count))), word);
   }
 
   void emit(const Sieve& sieve) {
@@ -124,14 +146,10 @@ class FunctionEmitter {
   // A bit for each of `count` tests of the family, at most 64, from the `first`.
   Val failuresOf(const Sieve::Family& family, uint32_t first, uint32_t count) {
     const unsigned lanes = family.count == 1 || !vectorizes(family.expr) ? 1 : cpu_ == Cpu::Avx512 ? 8 : 4;
-    const auto step = [&](Val i, Val failures) {
-      Val position = b_.CreateMul(i, b_.getInt64(lanes));
-      Val failed = b_.CreateNot(exprs_.emitColumns(family.expr, b_.CreateAdd(position, b_.getInt64(first)), lanes));
-      Val bits = b_.CreateZExt(b_.CreateBitCast(failed, b_.getIntNTy(lanes)), b_.getInt64Ty());
-      return b_.CreateOr(b_.CreateShl(bits, position), failures);
-    };
-    const uint32_t steps = (count + lanes - 1) / lanes;
-    return steps == 1 ? step(b_.getInt64(0), b_.getInt64(0)) : repeat(b_.getInt64(steps), b_.getInt64(0), step);
+    return repeat((count + lanes - 1) / lanes, [&](Val i, Val failures) {
+      Val position = b_.CreateAdd(b_.CreateMul(i, b_.getInt64(lanes)), b_.getInt64(first));
+      return withBits(failures, b_.CreateNot(exprs_.emitColumns(family.expr, position, lanes)), lanes, i);
+    });
   }
 
   // No vector instruction divides integers, so LLVM would write out each lane.
@@ -143,8 +161,12 @@ class FunctionEmitter {
     return llvm::all_of(node.operands(), [&](ir::ExprId operand) { return vectorizes(operand); });
   }
 
-  // for (i = 0; i < count; ++i) carried = body(i, carried);
-  Val repeat(Val count, Val initial, llvm::function_ref<Val(Val, Val)> body) {
+  // carried = 0; for (i = 0; i < count; ++i) carried = body(i, carried);
+  Val repeat(uint32_t count, llvm::function_ref<Val(Val, Val)> body) {
+    return count == 1 ? body(b_.getInt64(0), b_.getInt64(0)) : repeat(b_.getInt64(count), body);
+  }
+  Val repeat(Val count, llvm::function_ref<Val(Val, Val)> body) {
+    Val initial = b_.getInt64(0);
     llvm::BasicBlock* before = b_.GetInsertBlock();
     llvm::BasicBlock* loop = llvm::BasicBlock::Create(b_.getContext(), "loop", &function_);
     llvm::BasicBlock* after = llvm::BasicBlock::Create(b_.getContext(), "", &function_);

@@ -66,6 +66,7 @@ struct Router {
     uint64_t others;
     bool operator==(const Test&) const = default;
   };
+  static constexpr uint32_t kWordsInPart = 4;  ///< More than two words must be a multiple of this.
   uint32_t words = 0;
   std::vector<Lookup> lookups{};
   std::vector<Test> tests{};

@@ -45,6 +45,12 @@ Box around(std::span<const Box> boxes) {
   return all;
 }
 
+int64_t girthOf(const Box& box) {
+  int64_t sum = 0;
+  for (uint32_t d = 0; d < kMaxDimensions; ++d) sum += box.high[d] - box.low[d];
+  return sum;
+}
+
 class TreeBuilder {
  public:
   explicit TreeBuilder(uint32_t dimensions) : dimensions_(dimensions) {}
@@ -60,17 +66,18 @@ class TreeBuilder {
   }
 
  private:
-  // Halves `points` across their longest side until each part has at most `share`.
+  // Halves `points` until each part has at most `share`, across the dimension that leaves the smallest boxes.
   void divide(std::span<Box> points, size_t share, std::vector<Box>& children) {
     if (points.size() <= share) return children.push_back(build(points));
-    const Box all = around(points);
-    uint32_t longest = 0;
-    for (uint32_t d = 1; d < dimensions_; ++d) {
-      if (all.high[d] - all.low[d] > all.high[longest] - all.low[longest]) longest = d;
-    }
     const size_t half = (points.size() + share - 1) / share / 2 * share;
-    std::ranges::nth_element(points, points.begin() + half, {},
-                             [&](const Box& box) { return std::pair(box.low[longest], box.reference); });
+    const auto halveAcross = [&](uint32_t d) {
+      std::ranges::nth_element(points, points.begin() + half, {},
+                               [&](const Box& box) { return std::pair(box.low[d], box.reference); });
+      return girthOf(around(points.first(half))) + girthOf(around(points.subspan(half)));
+    };
+    std::pair<int64_t, uint32_t> best{INT64_MAX, 0};
+    for (uint32_t d = 0; d < dimensions_; ++d) best = std::min(best, {halveAcross(d), d});
+    if (best.second != dimensions_ - 1) halveAcross(best.second);
     divide(points.first(half), share, children);
     divide(points.subspan(half), share, children);
   }

@@ -42,7 +42,8 @@ jit::Router::Lookup addLookup(jit::ByteTests& byteTests, ExprId field, const std
 jit::Router buildRouter(ir::Pool& pool, std::span<const ExprId> conditions, std::vector<uint64_t>& data) {
   // Sets are whole vectors, and have no bits past the last route.
   const size_t words = std::max<size_t>((conditions.size() + 63) / 64, 1);
-  jit::Router router{.words = static_cast<uint32_t>(words <= 2 ? words : (words + 3) / 4 * 4)};
+  constexpr size_t kPart = jit::Router::kWordsInPart;
+  jit::Router router{.words = static_cast<uint32_t>(words <= 2 ? words : (words + kPart - 1) / kPart * kPart)};
 
   RouteSet all(router.words);
   for (size_t route = 0; route < conditions.size(); ++route) all[route / 64] |= uint64_t{1} << route % 64;
