@@ -218,8 +218,9 @@ class FileStore final : public Store {
           brokenRecords_.merge(contents.brokenRecords);
           return std::move(contents.module);
         }
-      } catch (const Error&) {
-        if (!showsMore()) throw;
+      } catch (const Error& error) {
+        // No rules lift a limit, and the search for evidence would decode what was too large.
+        if (error.code() == "limit" || !showsMore()) throw;
       }
       while (options_.faults != nullptr && options_.faults->size() > earlierFaults) options_.faults->pop_back();
     }

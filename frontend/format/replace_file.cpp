@@ -43,7 +43,7 @@ bool writeAll(int descriptor, std::string_view contents) {
 
 // Calls `create` on new names beside `target` until one is not taken. Returns that, or nothing with errno set.
 template <class Create>
-fs::path stageBeside(const fs::path& target, Create create) {
+fs::path stageBeside(const fs::path& target, const Create& create) {
   static std::atomic<uint32_t> attempts = 0;
   for (;;) {
     fs::path name = target.parent_path() / cat(".predjit-", ::getpid(), '-', attempts++, ".tmp");
