@@ -25,17 +25,6 @@ struct Trace {
   /// one solution was asked for, a node's winner is its last step that yielded.
   std::vector<Step> steps;
   uint32_t current = kNoParent;
-
-  /// The steps from the root to the answer of a query for one solution. Empty if there was none.
-  [[nodiscard]] std::vector<Step> winningPath() const {
-    std::vector<Step> path;
-    for (uint32_t parent = kNoParent;;) {
-      size_t i = steps.size();
-      while (i > 0 && (steps[i - 1].parent != parent || !steps[i - 1].yielded)) --i;
-      if (i == 0) return path;
-      path.push_back(steps[parent = i - 1]);
-    }
-  }
 };
 
 }  // namespace predjit::runtime
