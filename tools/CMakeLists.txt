@@ -21,20 +21,17 @@ file(CONFIGURE OUTPUT generated/map_page.inc CONTENT "R\"page(@map_page@)page\"\
 set_source_files_properties(map.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 # The command writes its own man page and completions, which are laid out here as they are in an install's share/.
-set(share ${PROJECT_BINARY_DIR}/share)
-set(written)
 function(predjit_write path)
-  cmake_path(GET path PARENT_PATH folder)
-  add_custom_command(OUTPUT ${share}/${path} DEPENDS predjit_cli VERBATIM
-    COMMAND ${CMAKE_COMMAND} -E make_directory ${share}/${folder}
-    COMMAND predjit_cli ${ARGN} > ${share}/${path})
-  set(written ${written} ${share}/${path} PARENT_SCOPE)
+  set(file ${PROJECT_BINARY_DIR}/share/${path})
+  cmake_path(GET file PARENT_PATH folder)
+  add_custom_command(TARGET predjit_cli POST_BUILD BYPRODUCTS ${file} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
+    COMMAND predjit_cli ${ARGN} > ${file})
 endfunction()
 predjit_write(man/man1/predjit.1 manual)
 predjit_write(bash-completion/completions/predjit completion bash)
 predjit_write(zsh/site-functions/_predjit completion zsh)
 predjit_write(fish/vendor_completions.d/predjit.fish completion fish)
-add_custom_target(predjit_share ALL DEPENDS ${written})
 
 if(TARGET predjit_jit)
   add_dependencies(predjit_cli predjit_jit)

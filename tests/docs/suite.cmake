@@ -22,6 +22,3 @@ set_tests_properties(docs_pages PROPERTIES ENVIRONMENT PREDJIT_BUILD_DIR=${PROJE
 if(NOT TARGET predjit_cli OR NOT TARGET predjit_jit)
   set_tests_properties(docs_pages PROPERTIES DISABLED ON)
 endif()
-if(TARGET predjit_share)
-  add_dependencies(docs_tests predjit_share)
-endif()
