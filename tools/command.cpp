@@ -75,7 +75,7 @@ void Command::choice(const std::string& name, Take take, const std::vector<std::
       throw Error("bad-usage", cat(name, " cannot be '", word, "'"), "use one of " + joined(choices, ", "));
     take(word);
   };
-  option(name, {joined(choices, "|"), choices}, check, help);
+  option(name, {joined(choices, "|"), [choices] { return choices; }}, check, help);
   last().required = last().positional();
 }
 

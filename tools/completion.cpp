@@ -24,7 +24,7 @@ std::vector<Option> withHelp(const Subcommand& command) {
 
 // Readline completes paths itself, and so quotes them and knows ~.
 std::string bashOffer(const Takes& takes) {
-  return takes.isPath ? "compopt -o default" : cat("words='", joined(takes.words, " "), '\'');
+  return takes.isPath ? "compopt -o default" : cat("words='", joined(takes.words(), " "), '\'');
 }
 
 std::string bashScript(const Syntax& syntax) {
@@ -74,9 +74,9 @@ std::string zshQuoted(std::string_view text) { return cat('\'', joined(split(tex
 std::vector<std::string> zshSpecs(const Option& option) {
   const Takes& takes = option.takes;
   const std::string repeats = option.repeats ? "*" : "";
-  const std::string offer = takes.isPath          ? "_files"
-                            : takes.words.empty() ? " "
-                                                  : cat('(', joined(takes.words, " "), ')');
+  const std::string offer = takes.isPath            ? "_files"
+                            : takes.words().empty() ? " "
+                                                    : cat('(', joined(takes.words(), " "), ')');
   if (option.positional()) return {cat(repeats, ':', option.names[0], ':', offer)};
   const std::string excludes = option.repeats ? "" : cat('(', joined(option.names, " "), ')');
   const std::string help = cat('[', backslashed(option.help, "[]:\\"), ']');
@@ -142,7 +142,7 @@ complete -c predjit -n __predjit_in -l version
         script += cat(" -d ", fishQuoted(option.help), option.takes.name.empty() ? "" : " -r");
       }
       if (!option.takes.name.empty()) script += option.takes.isPath ? " -F" : " -f";
-      if (!option.takes.words.empty()) script += " -a " + fishQuoted(joined(option.takes.words, " "));
+      if (!option.takes.words().empty()) script += " -a " + fishQuoted(joined(option.takes.words(), " "));
       script += '\n';
     }
   }

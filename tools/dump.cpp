@@ -61,10 +61,10 @@ class Dump {
  public:
   void declare(const Command& command) {
     std::vector<Term> passes;
-    Takes passNames{"NAME"};
+    Takes::Words passNames;
     for (const ir::Pass& pass : ir::allPasses()) {
       passes.push_back({std::string(pass.name), std::string(pass.summary)});
-      passNames.words.emplace_back(pass.name);
+      passNames.emplace_back(pass.name);
     }
     command.notes("Passes, in their order:", passes);
     command.example("LIBRARY --solution 2");
@@ -74,7 +74,8 @@ class Dump {
                    "How far to compile; simplified by default, but parsed for dot");
     command.choice("--format", format_, {"text", "json", "dot", "tree"},
                    "For the first two stages; tree writes predicates back in their serialized form");
-    command.repeated("--pass", passNames, passes_, "Run only this pass; may be repeated");
+    command.repeated("--pass", {"NAME", [passNames] { return passNames; }}, passes_,
+                     "Run only this pass; may be repeated");
     command.flag("--print-after-all", printAfterAll_, "Print the IR after each pass, on stderr");
     command.flag("--stats", stats_, "Print nodes and time for each pass, on stderr");
     command.option("--child", {"NAME"}, child_, "Dump this child of a lazy library, and not its master");

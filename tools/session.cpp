@@ -52,22 +52,23 @@ void noteOverrides(const std::map<Device, Selector>& selectors) {
 
 }  // namespace
 
-Takes takesDevice() { return Takes::word("NAME", workload::deviceNames()); }
+Takes takesDevice() { return Takes::word("NAME", workload::deviceNames); }
 
 Takes takesArch() {
-  static const std::set<std::string> kArchs = [] {
+  return Takes::word("NAME", [] {
     std::set<std::string> archs;
     for (const Device& device : workload::knownDevices()) archs.insert(device.arch);
     return archs;
-  }();
-  return Takes::word("NAME", kArchs);
+  });
 }
 
 Takes takesProfile() {
-  Takes takes{"NAME"};
-  for (int each = 0; each <= static_cast<int>(frontend::Profile::Lite102); ++each)
-    takes.words.emplace_back(nameOf(static_cast<frontend::Profile>(each)));
-  return takes;
+  return Takes::word("NAME", [] {
+    Takes::Words names;
+    for (int each = 0; each <= static_cast<int>(frontend::Profile::Lite102); ++each)
+      names.emplace_back(nameOf(static_cast<frontend::Profile>(each)));
+    return names;
+  });
 }
 
 void Settings::declare(const Command& command) {
@@ -90,7 +91,7 @@ void Settings::declare(const Command& command) {
   const Command rules = command.group("Rules");
   rules.option("--profile,--dialect", takesProfile(), library.profile,
                "Whose rules to follow, such as tensile or tensilelite; by default the input tells");
-  rules.option("--distance", Takes::word("NAME", frontend::distanceNames()), library.distance,
+  rules.option("--distance", Takes::word("NAME", [] { return frontend::distanceNames(); }), library.distance,
                "Replace every table's distance [TENSILE_METRIC]");
   rules.option(
       "--overrides", Takes::path(), [this](const std::string& path) { options.overrides = path; },

@@ -17,14 +17,21 @@ inline constexpr std::string_view kPurpose =
 
 /// The value that an option or a positional argument takes.
 struct Takes {
-  std::string name{};                ///< Such as `N`. Empty for a flag, which takes none.
-  std::vector<std::string> words{};  ///< For a shell to offer. Others may be valid too.
+  using Words = std::vector<std::string>;
+
+  std::string name{};  ///< Such as `N`. Empty for a flag, which takes none.
+  /// What a shell offers; others may be valid too. A function, as listing them all would double a short run.
+  std::function<Words()> words = [] { return Words(); };
   bool isPath = false;
 
   static Takes path() { return {.name = "FILE", .isPath = true}; }
-  template <class Words>
-  static Takes word(std::string name, const Words& words) {
-    return {std::move(name), {std::begin(words), std::end(words)}};
+  /// `list` returns a range of strings or views.
+  template <class List>
+  static Takes word(std::string name, List list) {
+    return {std::move(name), [list] {
+              const auto all = list();
+              return Words(all.begin(), all.end());
+            }};
   }
 };
 

@@ -52,8 +52,9 @@ void WorkloadOptions::declare(const Command& command) {
     if (flag.valueName.empty()) {
       problem.flag(std::string(flag.name), [take] { take("1"); }, std::string(flag.help));
     } else {
-      problem.option(std::string(flag.name), Takes::word(std::string(flag.valueName), workload::usualValues(flag)),
-                     take, std::string(flag.help));
+      problem.option(std::string(flag.name),
+                     Takes::word(std::string(flag.valueName), [&flag] { return workload::usualValues(flag); }), take,
+                     std::string(flag.help));
     }
   }
   problem.repeated(
