@@ -4,6 +4,7 @@
 #include "ir/evaluate.hpp"
 #include "ir/strings.hpp"
 #include "ir/text/declarations.hpp"
+#include "ir/text/text.hpp"
 
 namespace predjit::test {
 namespace {
@@ -13,13 +14,6 @@ using ir::ExprId;
 using ir::Op;
 using ir::text::layOut;
 
-constexpr uint64_t kTop = uint64_t{1} << 63;
-constexpr uint64_t kEdges[] = {0,        0,    1,        1,     2,    63, 64, 65, 255, 1U << 31, uint64_t{1} << 32,
-                               kTop - 1, kTop, kTop + 1, ~1ULL, ~0ULL};
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr double kReals[] = {
-    0.0,    -0.0,   1.0,     -1.0,  0.5,       -2.5,       0.1,
-    0x1p63, 0x1p64, -0x1p63, 1e-40, kInfinity, -kInfinity, std::numeric_limits<double>::quiet_NaN()};
 constexpr Op kComparisons[] = {Op::Eq, Op::Eq, Op::Ne, Op::Lt, Op::Le, Op::Gt, Op::Ge};
 constexpr Type kTypes[] = {Type::Bool, Type::U64, Type::I64, Type::F32, Type::F64};
 
@@ -37,6 +31,13 @@ void collect(const ir::Module& module, uint32_t id, ir::Evaluator& evaluator, st
   }
   if (out.size() == before) return;
   for (const ExprId key : node.keys) out.push_back(static_cast<int64_t>(evaluator.value(key)));
+}
+
+std::vector<ExprId> looseRootsOf(ir::Module module) {
+  module.nodes.clear();
+  std::vector<ExprId> roots;
+  forEachRoot(std::as_const(module), [&](ExprId id) { roots.push_back(id); });
+  return roots;
 }
 
 }  // namespace
@@ -80,8 +81,24 @@ std::vector<int64_t> yieldOf(const ir::Module& module, const Struct& subject, co
   return out;
 }
 
-RandomIr::RandomIr(uint64_t seed)
-    : engine_(seed), pool_(std::make_shared<ir::Pool>(randomSubjectSchema(), randomContextSchema())) {
+std::string differenceOf(const ir::Module& before, const ir::Module& after, std::span<const Struct> subjects,
+                         const Struct& context) {
+  const std::vector<ExprId> left = looseRootsOf(before), right = looseRootsOf(after);
+  for (const Struct& subject : subjects) {
+    ir::Evaluator a(*before.pool, subject.data(), context.data()), b(*after.pool, subject.data(), context.data());
+    for (size_t i = 0; i < left.size(); ++i) {
+      if (!sameValue((*before.pool)[left[i]].type, a.value(left[i]), b.value(right.at(i))))
+        return cat(print(*before.pool, left[i]), "\nbecame\n", print(*after.pool, right[i]));
+    }
+    if (!before.nodes.empty() && yieldOf(before, subject, context) != yieldOf(after, subject, context))
+      return cat(print(before), "became\n", print(after));
+  }
+  return {};
+}
+
+RandomIr::RandomIr(uint64_t seed, std::shared_ptr<ir::Pool> pool)
+    : Random(seed),
+      pool_(pool ? std::move(pool) : std::make_shared<ir::Pool>(randomSubjectSchema(), randomContextSchema())) {
   for (int i = 0; i < 3; ++i) landmarks_.push_back(oneIn(3) ? pick(kEdges) : below(13));
   for (const ir::Space space : {ir::Space::Subject, ir::Space::Context}) {
     for (const Field& field : pool_->schema(space).fields()) {
@@ -99,12 +116,15 @@ Bits RandomIr::bits(Type type) {
   if (oneIn(3)) value += below(3) - 1;
   if (oneIn(8)) value *= pick(landmarks_);
   if (type != Type::U64 && oneIn(5)) value = 0 - value;
-  if (ir::isInteger(type)) return oneIn(40) ? engine_() : value;
-  if (oneIn(30)) return type == Type::F32 ? engine_() >> 32 : engine_();
+  if (ir::isInteger(type)) return oneIn(40) ? any() : value;
+  if (oneIn(30)) return type == Type::F32 ? any() >> 32 : any();
   return oneIn(2) ? ir::converted(type, Type::F64, ir::toBits(pick(kReals))) : ir::converted(type, Type::I64, value);
 }
 
-ExprId RandomIr::field(Type type) { return pick(fields_[static_cast<int>(type)]); }
+ExprId RandomIr::field(Type type) {
+  const std::vector<ExprId>& fields = fields_[static_cast<int>(type)];
+  return fields.empty() ? pool_->cast(type, pick(fields_[static_cast<int>(Type::U64)])) : pick(fields);
+}
 
 // Operands are made in braces or in separate statements, as the order of a call's arguments is up to the compiler.
 ExprId RandomIr::test(int depth) {
@@ -248,7 +268,7 @@ Struct RandomIr::fill(const Schema& schema) {
 
 ir::Bindings RandomIr::bindings(const Struct& context) {
   ir::Bindings bindings;
-  for (const Field& field : randomContextSchema()->fields()) {
+  for (const Field& field : pool_->schema(ir::Space::Context).fields()) {
     bindings.push_back(oneIn(3) ? std::nullopt
                                 : std::optional(ir::loadField(context.data(), field.storage, field.offset)));
   }

@@ -2,10 +2,9 @@
 // subexpressions, so that the passes' rules fire and the subjects land on both sides of every boundary.
 #pragma once
 
-#include <random>
-
 #include "ir/module.hpp"
 #include "ir/passes/passes.hpp"
+#include "tests/support/random.hpp"
 
 namespace predjit::test {
 
@@ -23,9 +22,14 @@ bool sameValue(Type type, ir::Bits a, ir::Bits b);
 /// yields anything adds the values of its keys. No pass may change this list.
 std::vector<int64_t> yieldOf(const ir::Module& module, const Struct& subject, const Struct& context);
 
-class RandomIr {
+/// How the two modules differ on these subjects, in a solution's or a definition's value or in `yieldOf`. Empty if not.
+std::string differenceOf(const ir::Module& before, const ir::Module& after, std::span<const Struct> subjects,
+                         const Struct& context);
+
+class RandomIr : private Random {
  public:
-  explicit RandomIr(uint64_t seed);
+  /// Without a pool it makes one, over the two schemas above.
+  explicit RandomIr(uint64_t seed, std::shared_ptr<ir::Pool> pool = nullptr);
 
   [[nodiscard]] const std::shared_ptr<ir::Pool>& pool() const { return pool_; }
 
@@ -36,20 +40,12 @@ class RandomIr {
   /// Solutions, children, and nested nodes of which some are tables and some are shared.
   ir::Module library();
 
-  Struct subject() { return fill(*randomSubjectSchema()); }
-  Struct context() { return fill(*randomContextSchema()); }
+  Struct subject() { return fill(pool_->schema(ir::Space::Subject)); }
+  Struct context() { return fill(pool_->schema(ir::Space::Context)); }
   /// Some of the fields of `context`.
   ir::Bindings bindings(const Struct& context);
 
  private:
-  // Not the standard distributions, whose results differ between libraries.
-  uint64_t below(uint64_t bound) { return engine_() % bound; }
-  bool oneIn(uint64_t odds) { return below(odds) == 0; }
-  template <class Range>
-  auto pick(const Range& range) {
-    return std::begin(range)[below(std::size(range))];
-  }
-
   Type numberType();
   ir::Bits bits(Type type);
   ir::ExprId constant(Type type) { return pool_->constant(type, bits(type)); }
@@ -62,7 +58,6 @@ class RandomIr {
   ir::Node node(const ir::Module& module);
   Struct fill(const Schema& schema);
 
-  std::mt19937_64 engine_;
   std::shared_ptr<ir::Pool> pool_;
   std::vector<uint64_t> landmarks_;
   std::vector<ir::ExprId> fields_[5], made_[5];  // By Type.
