@@ -8,7 +8,7 @@ build=(g++ cmake ninja-build ccache pkg-config lld-19 llvm-19-dev libboost-dev l
 test=(chromium libgtest-dev libgmock-dev libbenchmark-dev libllvm15 dpkg-dev file gdb git xz-utils
   fish graphviz groff-base jq man-db zsh python3-markdown-it python3-pexpect
   python3-numpy python3-pandas python3-pip python3-pytest python3-setuptools python3-wheel)
-sanitize=(clang-19 libclang-rt-19-dev llvm-19 libgtest-dev libgmock-dev libbenchmark-dev libllvm15 xz-utils)
+sanitize=(clang-19 libclang-rt-19-dev llvm-19 libgtest-dev libgmock-dev libllvm15 xz-utils)
 lint=(clang-format-19 clang-tidy-19 flake8 mypy python3-numpy)
 
 missing=()

@@ -1,0 +1,1 @@
+- { function: matmul, M: 8, N: 9, K: 10, transA: T, transB: N, : , bias_vector: true, a_type: f16_r, b_type: f16_r, c_type: f16_r, d_type: f16_r, compute_type: c_f32_r, call_count: 61 }

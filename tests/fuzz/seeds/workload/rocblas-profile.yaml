@@ -1,0 +1,1 @@
+- { rocblas_function: "rocblas_sgemm", atomics_mode: atomics_allowed, transA: 'T', transB: 'N', M: 8, N: 9, K: 10, alpha: 2.0, lda: 12, call_count: 3 }
