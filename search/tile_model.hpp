@@ -15,7 +15,7 @@
 namespace predjit::search {
 
 inline constexpr uint32_t kTileLanes = 4;
-using Reals = double __attribute__((vector_size(kTileLanes * 8), aligned(8), may_alias));
+using Reals [[gnu::vector_size(kTileLanes * 8), gnu::aligned(8), gnu::may_alias]] = double;
 
 /// One side of some tiles.
 struct Side {
@@ -94,7 +94,7 @@ class TileModel {
     constexpr size_t kChunk = 12;
     const TileBlock* blocks = table_.at(table_.blocks);
     const TileLayer* layers = table_.at(table_.layers);
-    auto* times = reinterpret_cast<Reals*>(slots);
+    Reals* times = reinterpret_cast<Reals*>(slots);
     Reals least = all(HUGE_VAL);
     for (size_t count = 0; !chosen.empty(); chosen = chosen.subspan(count)) {
       count = std::min(kChunk, chosen.size());

@@ -24,7 +24,7 @@ inline constexpr uint32_t kMaxLeafWords = 64;
 
 /// The rows of a table that have the same condition are a class. A class is a bit of a 32-bit word, and its number
 /// modulo 32 is its group. Similar classes share a group.
-using ClassBlock = uint32_t __attribute__((vector_size(32), aligned(16)));
+using ClassBlock [[gnu::vector_size(32), gnu::aligned(16)]] = uint32_t;
 inline constexpr uint32_t kClassesInBlock = 8 * sizeof(ClassBlock);
 
 struct Member {
