@@ -1,6 +1,8 @@
 // Whole generated libraries: every query through a compiled plan, against the interpreter.
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "predjit/selector.hpp"
 
 #include "runtime/native/planner.hpp"
@@ -23,7 +25,7 @@ std::vector<int32_t> ask(const Selector& selector, Query query, std::span<const 
 TEST(Plans, AnswerAsTheInterpreterDoes) {
   size_t answered = 0, asked = 0;
   for (uint64_t seed = 0; seed < 36; ++seed) {
-    RandomLibrary random(seed);
+    RandomLibrary random(seed, seed % 4 == 3);
     const Library library(runtime::storeOf(random.module(), {.profile = frontend::Profile::Lite64}));
     const Device device{"gfx942", 8};
     const Selector reference(library, device, {.engine = Engine::Interpreter});
@@ -44,6 +46,49 @@ TEST(Plans, AnswerAsTheInterpreterDoes) {
   }
   EXPECT_GT(answered, asked / 2);
   EXPECT_LT(answered, asked);
+}
+
+// A master whose rows each lead, for some types, to one of several generated children.
+class LazyLibrary final : public runtime::Store {
+ public:
+  explicit LazyLibrary(uint32_t rows) : rows_(rows) {
+    description_.profile = frontend::Profile::Lite64;
+    load(fileNamed("master"));
+  }
+  std::string readRecord(uint32_t /*file*/, uint32_t /*position*/) override { return {}; }
+
+ private:
+  ir::Module read(uint32_t file) override {
+    if (file != 0) return RandomLibrary(100 + file, file % 2 == 0).module();
+    ir::Module master{std::make_shared<ir::Pool>(frontend::sharedProblemSchema(), frontend::contextSchema())};
+    const auto field = [&](std::string_view name) { return Expr(*master.pool, master.pool->field(name)); };
+    for (char name = 'a'; name <= 'l'; ++name) master.children.emplace_back(1, name);
+    master.nodes.emplace_back();
+    for (uint32_t row = 0; row < rows_; ++row) {
+      const Expr suits = field("a_type") == row % 5 && field("k") % (1 + rows_ / 20) == row / 20;
+      master.nodes[0].rows.push_back({suits.in(*master.pool), {Kind::Child, row * 7 % 12}});
+    }
+    return master;
+  }
+
+  uint32_t rows_;
+};
+
+TEST(Plans, GoOnToTheNextChildWhenOneHasNothing) {
+  for (const uint32_t rows : {19, 600}) {
+    const Library library(std::make_shared<LazyLibrary>(rows));
+    const Selector reference(library, {"gfx942", 8}, {.engine = Engine::Interpreter});
+    const Selector native(library, {"gfx942", 8}, {.engine = Engine::Jit});
+    RandomLibrary random(rows);
+    std::set<uint32_t> files;
+    for (int trial = 0; trial < 3000; ++trial) {
+      const Problem problem = random.problem();
+      ASSERT_EQ(native.pick(problem), reference.pick(problem)) << rows << " rows, trial " << trial;
+      files.insert(reference.pick(problem).file);
+    }
+    EXPECT_GT(files.size(), 5U);
+    EXPECT_TRUE(native.status().native()) << native.status().reason;
+  }
 }
 
 // A machine without AVX-512 cannot run this code, but it can see that LLVM produces it.
