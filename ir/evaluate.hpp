@@ -18,14 +18,22 @@ class Evaluator {
 
   /// Like `value`, but remembers recent verdicts: the solutions of a table share most of their tests.
   bool holds(ExprId id) {
-    const uint32_t key = indexOf(id) << 1;
-    uint32_t& slot = verdicts_[indexOf(id) % verdicts_.size()];
-    if ((slot & ~1U) != key) slot = key | static_cast<uint32_t>(value(id));
-    return (slot & 1) != 0;
+    return remembered(id, [&] { return value(id) != 0; });
   }
 
  private:
+  template <class Judge>
+  [[gnu::always_inline]] bool remembered(ExprId id, Judge judge) {
+    const uint32_t key = indexOf(id) << 1;
+    uint32_t& slot = verdicts_[indexOf(id) % verdicts_.size()];
+    if ((slot & ~1U) != key) slot = key | (judge() ? 1 : 0);
+    return (slot & 1) != 0;
+  }
+  [[nodiscard]] Bits field(Location at) const;
   Bits operand(ExprId id);
+  bool test(ExprId id);
+  bool junction(const ExprNode& node);
+  Bits compute(const ExprNode& node);
 
   const ExprNode* nodes_;
   std::array<const void*, 3> spaces_;
