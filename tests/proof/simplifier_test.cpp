@@ -58,7 +58,7 @@ TEST(Proof, RefutesRulesThatAreWrong) {
 }
 
 TEST(Proof, CatchesAPassThatIsWrong) {
-  const ir::Pass strict{"strict", "", [](ir::Pool& pool, ExprId id) {
+  const ir::Pass strict{.name = "strict", .summary = "", .rule = [](ir::Pool& pool, ExprId id) {
                           return pool[id].op == Op::Le ? pool.make(Op::Lt, pool[id].operands()) : id;
                         }};
   ir::Module module{newPool()};
