@@ -88,6 +88,10 @@ class Asked {
     EXPECT_OK(predjit_library_open(path.c_str(), &opening, &library));
     EXPECT_OK(predjit_selector_create(library, &device, &options, &selector_));
     predjit_library_free(library);
+    // A bundle has no code for groups where no kernel takes them, and the background might not get to it in time.
+    if (!lite_ || options.engine != PREDJIT_ENGINE_TIERED) return;
+    for (const int32_t query : {PREDJIT_QUERY_GROUP_TOP, PREDJIT_QUERY_GROUP_ALL_OF_TYPE})
+      EXPECT_OK(predjit_warm_up(selector_, query, nullptr, 0));
   }
   Asked(const Asked&) = delete;
   Asked& operator=(const Asked&) = delete;
