@@ -9,7 +9,7 @@ shift
 case $target in
   library) length=40000 sources=(frontend/tensile/*.cpp frontend/gemm/enums.cpp) ;;
   ir) length=16000 sources=(ir/text/*.cpp ir/expr.cpp ir/module.cpp frontend/gemm/schemas.cpp) ;;
-  workload) length=2000 sources=(frontend/workload/*.cpp frontend/gemm/{enums,schemas}.cpp analysis/check/baseline.cpp) ;;
+  workload) length=1000 sources=(frontend/workload/*.cpp frontend/gemm/{enums,schemas}.cpp analysis/check/baseline.cpp) ;;
   bundle) length=40000 sources=(runtime/bundle/contents.cpp frontend/tensile/profile.cpp ir/module.cpp) ;;
   *) length=400000 sources=(frontend/tensile/*.cpp) ;;
 esac

@@ -1,5 +1,6 @@
 #include "frontend/gemm/problem_builder.hpp"
 
+#include <cmath>
 #include <unordered_map>
 
 #include "frontend/gemm/defaults.hpp"
@@ -10,6 +11,12 @@
 namespace predjit {
 namespace {
 
+// JSON has no such numbers, so they come as their names.
+double realOf(const Value& value) {
+  if (value == Value("nan")) return NAN;
+  return value == Value("inf") ? HUGE_VAL : value == Value("-inf") ? -HUGE_VAL : value.asDouble();
+}
+
 uint64_t encodeValue(const Field& field, const Value& value) {
   if (!field.enumType.values.empty()) {
     // Files write the absence of a mode as an empty string.
@@ -17,7 +24,7 @@ uint64_t encodeValue(const Field& field, const Value& value) {
   }
   const Type type = ir::typeOf(field.storage);
   if (type == Type::Bool) return value.asBool() ? 1 : 0;
-  if (ir::isFloat(type)) return ir::converted(type, Type::F64, ir::toBits(value.asDouble()));
+  if (ir::isFloat(type)) return ir::converted(type, Type::F64, ir::toBits(realOf(value)));
   const uint64_t bits = value.kind() == Value::Kind::Bool ? uint64_t{value.asBool()}
                         : type == Type::I64               ? value.asInt()
                                                           : value.asUnsigned();
@@ -63,7 +70,9 @@ Value decodeField(const Field& field, const void* subject) {
   const ir::Bits bits = ir::loadField(subject, field.storage, field.offset);
   if (const Enumerator* named = field.enumType.numbered(static_cast<int64_t>(bits))) return named->name;
   if (field.storage == Storage::Bool) return bits != 0;
-  return ir::withValue(ir::typeOf(field.storage), bits, [](auto number) { return Value(number); });
+  Value value = ir::withValue(ir::typeOf(field.storage), bits, [](auto number) { return Value(number); });
+  const double real = value.asDouble();
+  return std::isfinite(real) ? std::move(value) : std::isnan(real) ? "nan" : real > 0 ? "inf" : "-inf";
 }
 
 const Field& ProblemBuilder::field(std::string_view name) {

@@ -16,7 +16,8 @@ inline uint64_t elementSize(DataType type) {
   return static_cast<size_t>(type) < elementSizes().size() ? elementSizes()[static_cast<size_t>(type)] : 0;
 }
 
-/// `value` as the bits of `field`. An enum takes its name. Throws if the value does not suit the field or fit it.
+/// `value` as the bits of `field`. An enum takes its name, and so do nan, inf and -inf. Throws if the value does not
+/// suit the field or fit it.
 uint64_t encodeField(const Field& field, const Value& value);
 /// The field's value in `subject`, the other way round.
 Value decodeField(const Field& field, const void* subject);

@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 
-#include "ir/evaluate.hpp"
 #include "ir/rewrite.hpp"
 #include "ir/text/text.hpp"
 #include "predjit/error.hpp"
@@ -25,31 +24,6 @@ void forEachModule(uint64_t seeds, Check check) {
     RandomIr random(seed);
     check(random, seed % 2 == 0 ? random.definitions(6) : random.library());
   }
-}
-
-std::vector<ExprId> looseRoots(Module module) {
-  module.nodes.clear();
-  std::vector<ExprId> roots;
-  forEachRoot(std::as_const(module), [&](ExprId id) { roots.push_back(id); });
-  return roots;
-}
-
-testing::AssertionResult agree(const Module& before, const Module& after, const std::vector<Struct>& subjects,
-                               const Struct& context) {
-  const std::vector<ExprId> left = looseRoots(before), right = looseRoots(after);
-  for (const Struct& subject : subjects) {
-    Evaluator a(*before.pool, subject.data(), context.data()), b(*after.pool, subject.data(), context.data());
-    for (size_t i = 0; i < left.size(); ++i) {
-      if (!test::sameValue((*before.pool)[left[i]].type, a.value(left[i]), b.value(right.at(i)))) {
-        return testing::AssertionFailure() << print(*before.pool, left[i]) << "\nbecame\n"
-                                           << print(*after.pool, right[i]);
-      }
-    }
-    if (!before.nodes.empty() && test::yieldOf(before, subject, context) != test::yieldOf(after, subject, context)) {
-      return testing::AssertionFailure() << print(before) << "became\n" << print(after);
-    }
-  }
-  return testing::AssertionSuccess();
 }
 
 std::vector<Struct> subjectsOf(RandomIr& random) {
@@ -83,7 +57,7 @@ TEST(RandomIr, EachPassAloneKeepsEveryAnswer) {
       verify(changed);
       if (print(changed) == text) continue;
       ++fired[pass.name];
-      EXPECT_TRUE(agree(module, changed, subjects, context)) << pass.name;
+      EXPECT_EQ(test::differenceOf(module, changed, subjects, context), "") << pass.name;
     }
   });
   for (const Pass& pass : allPasses()) EXPECT_GE(fired[pass.name], 5) << pass.name;
@@ -100,7 +74,7 @@ TEST(RandomIr, SimplifyKeepsEveryAnswerAndSettles) {
     Module once = module;
     simplify(once, options);
     verify(once);
-    EXPECT_TRUE(agree(module, once, subjectsOf(random), context));
+    EXPECT_EQ(test::differenceOf(module, once, subjectsOf(random), context), "");
     Module twice = detached(once);
     simplify(twice, options);
     EXPECT_EQ(print(twice), print(once));

@@ -13,6 +13,7 @@
 #include "tests/fuzz/targets/mutate.hpp"
 #include "tests/fuzz/targets/questions.hpp"
 #include "tests/support/paths.hpp"
+#include "tests/support/random_ir.hpp"
 
 namespace predjit::fuzz {
 namespace {
@@ -27,7 +28,7 @@ void checkCase(const Entry& entry, frontend::Profile profile) try {
   const Problem& read = again.next()->problem();
   for (const Field& field : problemSchema().fields()) {
     const auto bitsOf = [&](const Problem& problem) { return ir::loadField(&problem, field.storage, field.offset); };
-    if (ir::binary(ir::Op::Ne, ir::typeOf(field.storage), bitsOf(read), bitsOf(entry.problem())) != 0)
+    if (!test::sameValue(ir::typeOf(field.storage), bitsOf(read), bitsOf(entry.problem())))
       report(cat(field.name, " does not read back from ", line));
   }
 } catch (const Error& error) {
