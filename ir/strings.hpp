@@ -1,8 +1,9 @@
-// Small helpers for messages.
+// Small helpers for text.
 #pragma once
 
 #include <charconv>
 #include <concepts>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,14 @@ std::string cat(const Parts&... parts) {
   std::string out;
   (append(out, parts), ...);
   return out;
+}
+
+/// Nothing unless all of `text` is a number that fits. An integer may have a base.
+template <class Number, class... Base>
+std::optional<Number> numberIn(std::string_view text, Base... base) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base...);
+  return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 /// `text` in quotes, with JSON's escapes. It keeps every byte, so JSON needs `validUtf8` first.

@@ -9,8 +9,6 @@
 namespace predjit::python {
 namespace {
 
-std::string textOf(const Value& value) { return value.isString() ? value.asString() : value.text(); }
-
 Value recordOf(const workload::Entry& entry) {
   constexpr const char* kQueries[] = {"best", "top", "all", "all_of_type", "top_grouped", "all_of_type_grouped"};
   Value::Map record = workload::caseOf(entry.device, entry.problems, entry.grouped);
@@ -103,9 +101,9 @@ py::object writeBundle(py::handle library, py::handle output, const py::kwargs& 
 
 WorkloadSource::WorkloadSource(py::handle workload, const py::dict& options) {
   if (const Value bytes = toValue(pop(options, "workspace")); !bytes.isNull())
-    read_.arguments.emplace_back(workload::Key::Workspace, textOf(bytes));
+    read_.arguments.emplace_back(workload::Key::Workspace, bytes.plain());
   if (const Value fields = toValue(pop(options, "fields")); !fields.isNull()) {
-    for (const auto& [name, value] : fields.asMap()) read_.fields.emplace_back(name, textOf(value));
+    for (const auto& [name, value] : fields.asMap()) read_.fields.emplace_back(name, value.plain());
   }
   read_.rowMajor = py::bool_(pop(options, "row_major"));
   skipBadLines_ = py::bool_(pop(options, "skip_bad_lines"));

@@ -40,12 +40,7 @@ Dispatcher::Dispatcher(std::shared_ptr<Store> store, const frontend::Context& co
 }
 
 void Dispatcher::admitNested(uint32_t file, const Request& request) const {
-  if (request.depth > limits::kChildDepth) {
-    throw Error(
-        "bad-placeholder",
-        cat("placeholders lead more than ", limits::kChildDepth, " files deep, to '", store_->nameOf(file), "'"),
-        "some files may name one another", {.file = store_->description().path});
-  }
+  if (request.depth > limits::kChildDepth) throw store_->tooDeep(file);
   if (++*request.nestedVisits > kMaxNestedVisits) {
     throw Error("limit",
                 cat("one query follows more than the limit of ", kMaxNestedVisits,

@@ -81,6 +81,27 @@ const Loaded& Store::loadNow(uint32_t file) {
   }
 }
 
+std::vector<uint32_t> Store::filesTooDeep() const {
+  std::vector<uint32_t> reached{0};
+  for (uint32_t depth = 0; depth <= limits::kChildDepth; ++depth) {
+    std::vector<uint32_t> next;
+    for (const uint32_t file : reached) {
+      const Loaded* loaded = files_[file].loaded.get();
+      if (loaded != nullptr) next.insert(next.end(), loaded->children.begin(), loaded->children.end());
+    }
+    std::ranges::sort(next);
+    reached.assign(next.begin(), std::unique(next.begin(), next.end()));
+  }
+  return reached;
+}
+
+Error Store::tooDeep(uint32_t file) const {
+  return {"bad-placeholder",
+          cat("placeholders lead more than ", limits::kChildDepth, " files deep, to '", nameOf(file), "'"),
+          "some files may name one another",
+          {.file = description_.path}};
+}
+
 uint32_t Store::positionOf(Solution solution) {
   if (solution.file < fileCount()) {
     const std::span<const int32_t> indices = indicesOf(solution.file);

@@ -50,6 +50,10 @@ class Store {
     return loaded != nullptr ? *loaded : loadNow(file);
   }
 
+  /// By the files that are loaded: those that are on a circle of placeholders, or further down than a query goes.
+  [[nodiscard]] std::vector<uint32_t> filesTooDeep() const;
+  [[nodiscard]] Error tooDeep(uint32_t file) const;
+
   /// The position of `solution` among its file's. Throws if it is not one of this library's.
   uint32_t positionOf(Solution solution);
   /// The indices of a file's solutions, rising.

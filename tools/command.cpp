@@ -9,14 +9,12 @@
 namespace predjit::tools {
 
 uint64_t parseNumber(const std::string& what, const std::string& text, uint64_t least, uint64_t most) {
-  const bool hex = text.starts_with("0x");
-  uint64_t number = 0;
-  const auto [end, status] =
-      std::from_chars(text.data() + (hex ? 2 : 0), text.data() + text.size(), number, hex ? 16 : 10);
-  if (status != std::errc() || end != text.data() + text.size() || number < least || number > most) {
+  const std::optional number =
+      text.starts_with("0x") ? numberIn<uint64_t>(text.substr(2), 16) : numberIn<uint64_t>(text);
+  if (!number || *number < least || *number > most) {
     throw Error("bad-usage", cat(what, " needs a number from ", least, " to ", most, ", not '", text, "'"));
   }
-  return number;
+  return *number;
 }
 
 Command Command::subcommand(const std::string& name, const std::string& summary) const {

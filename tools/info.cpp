@@ -47,7 +47,7 @@ Value deviceOf(const ir::Pool& pool, ir::ExprId condition) {
 
 std::string textOf(const Value& map, std::string_view key) {
   const Value* value = map.find(key);
-  return value == nullptr ? "" : value->isString() ? value->asString() : value->text();
+  return value == nullptr ? "" : value->plain();
 }
 
 Value::Map problemTypeOf(const Value& record) {
@@ -84,6 +84,10 @@ class Survey {
         note(error.what());
         unreadable_.emplace_back(store_.nameOf(file));
       }
+    }
+    for (const uint32_t file : store_.filesTooDeep()) {
+      note(store_.tooDeep(file).what());
+      unreadable_.emplace_back(store_.nameOf(file));
     }
   }
 

@@ -54,21 +54,6 @@ void reportIndexFaults(Inspection& inspection, uint32_t file) {
   }
 }
 
-// A file that is still reached after as many steps as a query takes is on a circle, or too far down.
-void reportLoops(Inspection& inspection) {
-  std::vector<uint32_t> reached{0};
-  for (uint32_t depth = 0; depth <= limits::kChildDepth; ++depth) {
-    std::vector<uint32_t> next;
-    for (const uint32_t file : reached) {
-      const runtime::Loaded* loaded = inspection.files[file];
-      if (loaded != nullptr) next.insert(next.end(), loaded->children.begin(), loaded->children.end());
-    }
-    std::ranges::sort(next);
-    reached.assign(next.begin(), std::unique(next.begin(), next.end()));
-  }
-  for (const uint32_t file : reached) inspection.report(kPlaceholderLoop, inspection.atFile(file));
-}
-
 void reportUnreferenced(Inspection& inspection, uint32_t file) {
   const ir::Module& module = inspection.files[file]->module;
   std::vector<bool> named(module.solutions.size());
@@ -109,7 +94,7 @@ void readFiles(Inspection& inspection) {
       inspection.report(kDuplicate, std::move(found));
     }
   }
-  reportLoops(inspection);
+  for (const uint32_t file : store.filesTooDeep()) inspection.report(kPlaceholderLoop, inspection.atFile(file));
 }
 
 }  // namespace predjit::analysis

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "analysis/check/inspection.hpp"
+#include "frontend/gemm/defaults.hpp"
 #include "ir/limits.hpp"
 #include "search/exact.hpp"
 
@@ -29,7 +30,7 @@ Point ordinaryPoint(const Inspection& inspection) {
   Point point{
       packedProblem(Transpose::N, Transpose::N, 256, 256, 1024, DataType::Float, DataType::Float, DataType::Float),
       inspection.contextOn({.arch = named.empty() ? "" : named.front()})};
-  point.problem.workspace_size = 128U << 20;
+  point.problem.workspace_size = frontend::kHipblasltWorkspace;
   point.problem.workspace_size_grouped_gemm = 0;
   point.problem.grouped_gemm_count = 1;
   return point;

@@ -5,6 +5,7 @@
 
 #include "analysis/answer.hpp"
 #include "analysis/reads.hpp"
+#include "frontend/gemm/defaults.hpp"
 #include "frontend/workload/describe.hpp"
 #include "ir/arithmetic.hpp"
 #include "ir/evaluate.hpp"
@@ -22,7 +23,6 @@ using Sizes = std::array<uint64_t, 4>;
 
 // For a size that is no key of its table.
 constexpr Sizes kUsualSizes = {1024, 1024, 1024, 1};
-constexpr uint64_t kHipblasltWorkspace = 128U << 20;
 
 const std::array<const Field*, 4>& sizeFields() {
   static const std::array kFields = {&ProblemBuilder::field("m"), &ProblemBuilder::field("n"),
@@ -122,7 +122,7 @@ class TunedSizes::Walk {
     usual.set("beta", lite_ ? 1 : 0);
     usual.set("c_equals_d", true);
     usual.set("workspace_size",
-              owner.workspace_.value_or(lite_ ? kHipblasltWorkspace
+              owner.workspace_.value_or(lite_ ? frontend::kHipblasltWorkspace
                                               : rocblasDefaultWorkspace(selector.device().arch.c_str())));
     reach(0, dispatcher_.store().load(0).module.root(), usual);
   }

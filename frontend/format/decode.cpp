@@ -34,7 +34,7 @@ class Decoder : public msgpack::null_visitor {
     for (size_t i = starts_.back(); i < values_.size(); i += 2) {
       // The text of keys within keys would double at each level.
       if (values_[i].isList() || values_[i].isMap()) throw Error("bad-value", "a key cannot be a list or a map");
-      map.emplace_back(values_[i].isString() ? values_[i].asString() : values_[i].text(), std::move(values_[i + 1]));
+      map.emplace_back(values_[i].plain(), std::move(values_[i + 1]));
     }
     return close(std::move(map));
   }

@@ -1,5 +1,4 @@
 // YAML, through libyaml's event parser.
-#include <charconv>
 #include <cmath>
 #include <unordered_map>
 
@@ -9,25 +8,18 @@
 namespace predjit::frontend {
 namespace {
 
-template <class Number, class... Base>
-bool parses(std::string_view text, Number& number, Base... base) {
-  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
-  return status == std::errc() && end == text.data() + text.size();
-}
-
 // libyaml leaves the types of unquoted scalars to its caller. These are those of YAML's core schema, less octal.
 void packPlain(std::string_view text, Packer& out) {
   const auto is = [&](auto... words) { return ((text == words) || ...); };
   const std::string_view digits = text.starts_with('+') ? text.substr(1) : text;
-  uint64_t natural = 0;
-  int64_t integer = 0;
-  double real = 0;
-  if (parses(digits, natural) || (text.starts_with("0x") && parses(text.substr(2), natural, 16))) {
-    out.next().pack_uint64(natural);
-  } else if (parses(digits, integer)) {
-    out.next().pack_int64(integer);
-  } else if (digits.find_first_not_of("0123456789+-.eE") == std::string_view::npos && parses(digits, real)) {
-    out.real(real);
+  const auto isNumeral = [&] { return digits.find_first_not_of("0123456789+-.eE") == std::string_view::npos; };
+  if (const auto natural =
+          text.starts_with("0x") ? numberIn<uint64_t>(text.substr(2), 16) : numberIn<uint64_t>(digits)) {
+    out.next().pack_uint64(*natural);
+  } else if (const auto integer = numberIn<int64_t>(digits)) {
+    out.next().pack_int64(*integer);
+  } else if (const auto real = isNumeral() ? numberIn<double>(digits) : std::nullopt) {
+    out.real(*real);
   } else if (is("true", "True", "TRUE")) {
     out.next().pack_true();
   } else if (is("false", "False", "FALSE")) {

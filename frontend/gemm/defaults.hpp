@@ -8,6 +8,9 @@
 
 namespace predjit::frontend {
 
+/// What hipblaslt-bench offers. No log or library records what an application does.
+inline constexpr uint64_t kHipblasltWorkspace = 128U << 20;
+
 /// The fields that have no default.
 std::span<const Field* const> requiredFields();
 Error missingField(const Field& field);

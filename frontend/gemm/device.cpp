@@ -1,7 +1,6 @@
 #include "frontend/gemm/device.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "frontend/gemm/problem_builder.hpp"
 #include "ir/strings.hpp"
@@ -48,13 +47,10 @@ uint32_t archNumber(std::string_view name) {
   name = baseArch(name);
   if (!name.starts_with("gfx") || name.size() == 3) return 0;
   const std::string_view digits = name.substr(3);
-  const auto parse = [](std::string_view text, int base, uint32_t& number) {
-    return std::from_chars(text.begin(), text.end(), number, base).ptr == text.end();
-  };
-  uint32_t major = 0, rest = 0;
-  if ((digits.size() == 3 || digits.size() == 4) && parse(digits.substr(0, digits.size() - 2), 10, major) &&
-      parse(digits.substr(digits.size() - 2), 16, rest)) {
-    return major * 10000 + rest / 16 * 100 + rest % 16;
+  if (digits.size() == 3 || digits.size() == 4) {
+    const std::optional major = numberIn<uint32_t>(digits.substr(0, digits.size() - 2));
+    const std::optional rest = numberIn<uint32_t>(digits.substr(digits.size() - 2), 16);
+    if (major && rest) return *major * 10000 + *rest / 16 * 100 + *rest % 16;
   }
   uint32_t hash = 2166136261;  // FNV-1a: the number is stored in text IR, so it must not vary between builds.
   for (const unsigned char c : digits) hash = (hash ^ c) * 16777619;

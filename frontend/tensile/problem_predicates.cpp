@@ -16,7 +16,7 @@ Expr sizeInRange(P p, I in) {
 
 // The predicate's side has the wildcard. YAML may give "1" as a number.
 Expr scalarIs(Expr scalar, I in) {
-  const std::string name = in.value().isString() ? in.value().asString() : in.value().text();
+  const std::string name = in.value().plain();
   if (name == "Any") return true;
   if (name == "1" || name == "-1") return scalar == (name == "1" ? 1 : -1);
   throw Error("bad-operand", cat("it needs Any, 1 or -1, found '", name, "'"));

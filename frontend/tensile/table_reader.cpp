@@ -47,11 +47,9 @@ std::string readBinary(Reader& reader) {
 void addGranularityModel(const SizeMapping& sizes, const Value* ideals, std::vector<double>& model) {
   std::map<int64_t, double> speeds;
   for (const auto& [text, speed] : ideals != nullptr ? ideals->asMap() : Value::Map()) {
-    int32_t k = 0;
-    if (std::from_chars(text.data(), text.data() + text.size(), k).ptr != text.data() + text.size()) {
-      throw Error("bad-value", cat("a key of 'ideals' must be an integer, found '", text, "'"));
-    }
-    speeds[k] = speed.asDouble();
+    const std::optional k = numberIn<int32_t>(text);
+    if (!k) throw Error("bad-value", cat("a key of 'ideals' must be an integer, found '", text, "'"));
+    speeds[*k] = speed.asDouble();
   }
   for (const int64_t number : {sizes.macroTile[0], sizes.macroTile[1], sizes.workGroup[0], sizes.workGroup[1],
                                sizes.workGroup[2], sizes.globalSplitU, sizes.packBatchDims, std::ssize(speeds)}) {

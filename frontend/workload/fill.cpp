@@ -1,4 +1,5 @@
 // Turns a call as written into the problem that the BLAS library would select for.
+#include "frontend/gemm/defaults.hpp"
 #include "frontend/gemm/device.hpp"
 #include "frontend/gemm/problem_builder.hpp"
 #include "frontend/workload/describe.hpp"
@@ -11,10 +12,9 @@
 namespace predjit::workload {
 namespace {
 
+using frontend::kHipblasltWorkspace;
 using frontend::Profile;
 
-// What hipblaslt-bench offers. No log records what the application did.
-constexpr uint64_t kHipblasltWorkspace = 128U << 20;
 constexpr size_t kMostMembers = 1U << 16;
 
 template <class T>

@@ -4,11 +4,12 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>
+
+#include "ir/strings.hpp"
 
 namespace predjit::workload {
 
@@ -60,14 +61,6 @@ constexpr std::string_view cut(std::string_view& text, char separator) {
   const std::string_view head = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(head.size() + 1, text.size()));
   return head;
-}
-
-/// Nothing unless all of `text` is the number.
-template <class Number>
-std::optional<Number> numberIn(std::string_view text) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 /// A whole number of 0 or more as data frames and spreadsheets write it too: `64.0`, `10,368` or `1.0368E+04`.

@@ -46,7 +46,7 @@ class PREDJIT_API Library {
   /// The processors that the master names, sorted.
   [[nodiscard]] const std::vector<std::string>& architectures() const;
 
-  /// Reads every child now. Throws for the first that is missing or broken.
+  /// Reads every child now. Throws for the first that is missing or broken, and if they lead in a circle.
   void loadAll() const;
 
   /// The solution with that index, or none. It may have to read every child.

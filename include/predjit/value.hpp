@@ -65,6 +65,8 @@ class PREDJIT_API Value {
   [[nodiscard]] std::string json() const;
   /// For people: like JSON, but a string that is a plain name has no quotes.
   [[nodiscard]] std::string text() const;
+  /// A string as it is, and anything else as `text` gives it.
+  [[nodiscard]] std::string plain() const { return isString() ? string_ : text(); }
 
   /// A total order: numbers by size, lists element by element, maps as their sorted (key, value) pairs.
   std::strong_ordering operator<=>(const Value& other) const;

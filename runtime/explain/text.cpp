@@ -33,8 +33,6 @@ std::string shortened(std::string text, size_t width) {
   return text.substr(0, end) + "...";
 }
 
-std::string plain(const Value& value) { return value.isString() ? value.asString() : value.text(); }
-
 std::string keyText(const std::vector<int64_t>& key) {
   return cat('[', joined(key, [](int64_t each) { return each; }), ']');
 }
@@ -126,7 +124,7 @@ class Page {
       const bool last = i + 1 == shown;
       out += cat(change.member ? cat("problem ", *change.member + 1, "'s ") : "", change.field);
       const bool alike = !last && all[i + 1].from == change.from && all[i + 1].to == change.to;
-      out += alike ? ", " : cat(' ', plain(change.from), " -> ", plain(change.to), last ? "" : "; ");
+      out += alike ? ", " : cat(' ', change.from.plain(), " -> ", change.to.plain(), last ? "" : "; ");
     }
     return shown < all.size() ? cat(out, "; and ", all.size() - shown, " more") : out;
   }

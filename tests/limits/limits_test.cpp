@@ -162,7 +162,7 @@ TEST(Limits, OfPlaceholdersWithinPlaceholders) {
       holding(last)(path(files));
     };
   };
-  expectRefused({kSelect, kSelect + " --query all"},
+  expectRefused({kSelect, kSelect + " --query all", "info FILE", "compile FILE -o out"},
                 {{"f0.yaml", chain(limits::kChildDepth + 1, library()), "more than 8 files deep"},
                  {"f0.yaml", chain(2, leadingTo("f1")), "more than 8 files deep"}});
 
