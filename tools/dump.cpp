@@ -80,7 +80,7 @@ class Dump {
     command.flag("--stats", stats_, "Print nodes and time for each pass, on stderr");
     command.option("--child", {"NAME"}, child_, "Dump this child of a lazy library, and not its master");
     command.number("--solution", solution_, 0, INT32_MAX, "Dump only this solution's predicate");
-    command.choice("--query", query_, {"best", "top", "all", "all-gemm-type", "grouped"},
+    command.choice("--query", query_, {"best", "top", "all", "all-gemm-type", "grouped", "accepts"},
                    "Specialize a library for this query");
     settings_.declareEngine(command);
     settings_.declare(command);
@@ -168,6 +168,7 @@ class Dump {
 
   [[nodiscard]] Query query() const {
     if (query_ == "all" || query_ == "all-gemm-type") return query_ == "all" ? Query::All : Query::AllOfType;
+    if (query_ == "accepts") return Query::Accepts;
     return query_ == "top" ? Query::Top : query_ == "grouped" ? Query::GroupTop : Query::Best;
   }
 

@@ -106,6 +106,8 @@ TEST(Dump, FoldsTheDeviceOnlyWhenGivenOne) {
 TEST(Dump, ShowsNativeCodeAndOtherFormats) {
   EXPECT_TRUE(has(output({"dump", exampleLibrary(), "--child", kChild, "--stage", "llvm"}), "define i64 @route("));
   EXPECT_TRUE(has(output({"dump", exampleLibrary(), "--solution", "2", "--stage", "asm"}), "p0_solution_2:"));
+  EXPECT_TRUE(
+      has(output({"dump", exampleLibrary(), "--child", kChild, "--query", "accepts", "--stage", "asm"}), "test1:"));
   EXPECT_TRUE(output({"dump", exampleLibrary(), "--format", "dot"}).starts_with("digraph"));
   const Value module =
       frontend::Document("", frontend::Syntax::Json, output({"dump", exampleLibrary(), "--format", "json"})).value();
