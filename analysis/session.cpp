@@ -55,7 +55,9 @@ void Settings::takeModel(const std::string& name) {
   const Device model = workload::deviceNamed(name);
   takeArch(model.arch);
   for (const frontend::DeviceField& field : frontend::deviceFields()) {
-    if (model.*field.member != 0) deviceFields.emplace_back(field.name, model.*field.member);
+    // Some models set these two, and one that takes their place must not inherit them.
+    const bool settled = field.member == &Device::is_apu || field.member == &Device::clock_khz;
+    if (settled || model.*field.member != 0) deviceFields.emplace_back(field.name, model.*field.member);
   }
 }
 

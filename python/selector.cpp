@@ -3,6 +3,7 @@
 
 #include "frontend/workload/case_writer.hpp"
 #include "frontend/workload/describe.hpp"
+#include "frontend/workload/devices.hpp"
 #include "ir/strings.hpp"
 #include "predjit/explain.hpp"
 #include "python/fields.hpp"
@@ -75,7 +76,8 @@ PySelector openSelector(py::handle path, py::handle arch, py::handle cuCount, co
       library->options.distance != settings.library.distance) {
     library = openLibrary(origin);
   }
-  const Device device = settings.device(analysis::impliedDevice(library->library));
+  Device device = analysis::impliedDevice(library->library);
+  workload::overlay(device, settings.device());
   if (device.arch.empty())
     throw Error("missing-device", "the device is missing", "give device, such as \"mi300x\"; or arch and cu_count");
   return {library, settings, Selector(library->library, device, settings.options)};

@@ -44,6 +44,7 @@ def test_devices(selector):
     assert predjit.open(str(LIBRARY), cu_count=80).device == {"arch": "gfx942", "cu_count": 80}
     other = predjit.open(selector.library, device="mi300x", cu_count=228, is_apu=1)
     assert other.library is selector.library and (other.device["cu_count"], other.device["is_apu"]) == (228, 1)
+    assert predjit.open(other, device="mi300x").device == selector.device
     assert predjit.open(selector.library, "gfx90a", 104).best(**HALF, **SIZES) is None
 
 

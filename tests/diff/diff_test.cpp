@@ -114,6 +114,16 @@ TEST_F(Diff, ComparesDevicesProfilesAndOverridesOfOneLibrary) {
   EXPECT_EQ(changes({"--new-cu-count", "80"}, asCase), Lines{"changed m=1024 x1 silu>narrow"});
 }
 
+TEST_F(Diff, ASidesModelInheritsNothingFromAnother) {
+  const std::vector<TunedKernel> now = {{0, "other", 64}};
+  for (const char* flag : {"--device", "--old-device"}) {
+    const Outcome outcome = diff(kOld, now, {flag, "mi300a", "--new-device", "mi300x", "--format", "jsonl"});
+    ASSERT_EQ(outcome.status, 1) << outcome.err;
+    for (const Value& line : jsonLines(outcome.out))
+      EXPECT_EQ(line.at("new_hardware").json(), R"({"arch":"gfx942","cu_count":304})") << flag;
+  }
+}
+
 TEST_F(Diff, TakesABundleAsEitherSide) {
   const std::string bundle = before.path() / "old.bundle";
   const std::string now = writeLibrary(after, dialect, {kOld[0], {1, "huge", 1024}});
