@@ -1,4 +1,6 @@
 // predjit diff: the problems that get another kernel from a new library, device or profile.
+#include <algorithm>
+
 #include "analysis/diff/sides.hpp"
 #include "ir/strings.hpp"
 #include "tools/diff_report.hpp"
@@ -14,40 +16,30 @@ using analysis::Side;
 // One library of the two, and the flags that are for it alone.
 struct SideOptions {
   std::string path;
-  Settings own;
+  Value::Map own;  // As Settings::take names them.
 
   void declare(const Command& command, const std::string& side) {
-    const std::string prefix = cat("--", side, '-'), what = cat(" for the ", side, " side");
-    const auto number = [](const std::string& flag, const std::string& text) {
-      return parseNumber(flag, text, 0, INT32_MAX);
+    const auto add = [&](std::string name, const Takes& takes) {
+      const std::string flag = cat("--", side, '-', name), help = cat("--", name, " for the ", side, " side");
+      std::ranges::replace(name, '-', '_');
+      const auto take = [this, name, flag, isNumber = takes.name == "N"](const std::string& text) {
+        own.emplace_back(name, isNumber ? Value(parseNumber(flag, text, 0, INT32_MAX)) : Value(text));
+      };
+      command.option(flag, takes, take, help);
     };
-    command.option(
-        prefix + "device", takesDevice(), [this](const std::string& name) { own.takeModel(name); }, "--device" + what);
-    command.option(
-        prefix + "arch", takesArch(), [this](const std::string& name) { own.takeArch(name); }, "--arch" + what);
-    command.option(
-        prefix + "cu-count", {"N"},
-        [=, this](const std::string& text) {
-          own.deviceFields.emplace_back("cu_count", number(prefix + "cu-count", text));
-        },
-        "--cu-count" + what);
-    command.option(prefix + "profile", takesProfile(), own.library.profile, "--profile" + what);
-    command.option(
-        prefix + "overrides", Takes::path(), [this](const std::string& file) { own.options.overrides = file; },
-        "--overrides" + what);
-    command.option(
-        prefix + "selection-method", {"N"},
-        [=, this](const std::string& text) { own.options.selectionMethod = number(prefix + "selection-method", text); },
-        "--selection-method" + what);
+    add("device", takesDevice());
+    add("arch", takesArch());
+    add("cu-count", {"N"});
+    add("profile", takesProfile());
+    add("overrides", Takes::path());
+    add("selection-method", {"N"});
   }
 
   [[nodiscard]] Side over(analysis::Settings shared) const {
-    shared.deviceFields.insert(shared.deviceFields.end(), own.deviceFields.begin(), own.deviceFields.end());
-    if (!own.library.arch.empty()) shared.library.arch = own.library.arch;
-    if (!own.library.profile.empty()) shared.library.profile = own.library.profile;
-    if (own.options.overrides) shared.options.overrides = own.options.overrides;
-    if (own.options.selectionMethod) shared.options.selectionMethod = own.options.selectionMethod;
-    return {path, std::move(shared), own.deviceFields};
+    analysis::Settings alone;
+    alone.take(own);
+    shared.take(own);
+    return {path, std::move(shared), alone.deviceFields};
   }
 };
 
