@@ -64,8 +64,9 @@ void printRows(const Diff& diff, uint64_t limit) {
   std::ranges::stable_sort(order, {}, [](const Difference* each) {
     return std::pair(~each->calls, std::ranges::find(kChanges, each->change));
   });
-  const bool oneDevice = std::ranges::all_of(
-      order, [&](const Difference* each) { return each->before.device == order[0]->before.device; });
+  const bool oneDevice = std::ranges::all_of(order, [&](const Difference* each) {
+    return each->before.device == order[0]->before.device && each->after.device == order[0]->after.device;
+  });
   if (limit != 0) order.resize(std::min<size_t>(order.size(), limit));
 
   TextTable table({{"calls", true}, {"change"}, {"device"}, {"problem"}, {"old", true}, {"new", true}, {"kernel"}});

@@ -124,6 +124,11 @@ TEST_F(Diff, ASidesModelInheritsNothingFromAnother) {
   }
 }
 
+TEST_F(Diff, NamesTheDevicesIfOnlyTheNewSideHasSeveral) {
+  const Outcome outcome = diff(kOld, {{0, "other", 64}, {1, "narrow", 64, "", 80}}, {"--old-device", "mi300x"});
+  EXPECT_NE(outcome.out.find("gfx942, 304 CUs -> gfx942, 80 CUs"), std::string::npos) << outcome.out;
+}
+
 TEST_F(Diff, TakesABundleAsEitherSide) {
   const std::string bundle = before.path() / "old.bundle";
   const std::string now = writeLibrary(after, dialect, {kOld[0], {1, "huge", 1024}});
