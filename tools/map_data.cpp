@@ -19,8 +19,11 @@ Problem resized(Problem problem, uint64_t m, uint64_t n, Slice slice) {
 
 std::vector<uint64_t> gridSizes(uint64_t least, uint64_t most, uint64_t steps) {
   std::vector<uint64_t> sizes{least};
-  while (sizes.back() < most)
-    sizes.push_back(sizes.back() + std::max<uint64_t>(std::bit_floor(sizes.back()) / steps, 1));
+  for (uint64_t base = least; base < most; base *= 2) {
+    for (uint64_t step = 1; step <= steps; ++step) {
+      if (const uint64_t size = base + base * step / steps; size != sizes.back()) sizes.push_back(size);
+    }
+  }
   return sizes;
 }
 

@@ -115,6 +115,11 @@ TEST_F(EverySubcommand, ReadsAWorkloadFromANamedPipe) {
   }
 }
 
+TEST_F(EverySubcommand, MapHasEachPowerOfTwoOnItsAxes) {
+  EXPECT_THAT(shell("predjit map lib cases --steps 3 --min-size 1 --max-size 32").out,
+              HasSubstr(R"("sizes":[1,2,3,4,5,6,8,10,13,16,21,26,32])"));
+}
+
 TEST(Usage, SaysWhatWasMeant) {
   EXPECT_THAT(predjit({"selct"}).err, HasSubstr("help: did you mean 'select'?"));
   EXPECT_THAT(predjit({"select", "x", "--formt=csv"}).err, HasSubstr("help: did you mean '--format'?"));
