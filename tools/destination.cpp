@@ -4,6 +4,7 @@
 
 #include "frontend/format/replace_file.hpp"
 #include "frontend/tensile/locate.hpp"
+#include "runtime/overrides.hpp"
 #include "runtime/store.hpp"
 #include "tools/output.hpp"
 
@@ -16,10 +17,13 @@ std::optional<std::pair<uint64_t, uint64_t>> identityOf(const std::string& path)
   return std::pair(status.st_dev, status.st_ino);
 }
 
-std::vector<std::string> filesOf(const std::string& master, const LibraryOptions& options) try {
-  const Library library = Library::open(master, options);
+std::vector<std::string> filesOf(const std::string& master, const analysis::Settings& settings) try {
+  const Library library = Library::open(master, settings.library);
   std::vector<std::string> paths(library.store()->fileCount());
   for (uint32_t file = 0; file < paths.size(); ++file) paths[file] = library.store()->pathOf(file);
+  // Which variable names the override file depends on the library.
+  if (const auto named = settings.options.overrides ? nullptr : runtime::Overrides::open(*library.store(), {}))
+    paths.push_back(named->file().path);
   return paths;
 } catch (const Error&) {
   return {master};  // The subcommand says what is wrong with it, if it needs this one.
@@ -42,7 +46,7 @@ void Destination::spareLibrary(const std::string& path, const analysis::Settings
   if (!identity_) return;
   spare(settings.options.overrides.value_or(""));
   for (const std::string& master : frontend::mastersIn(path)) {
-    for (const std::string& file : filesOf(master, settings.library)) spare(file);
+    for (const std::string& file : filesOf(master, settings)) spare(file);
   }
 }
 

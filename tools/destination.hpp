@@ -23,8 +23,8 @@ class Destination {
 
  private:
   std::string path_;
-  std::optional<std::pair<uint64_t, uint64_t>>
-      identity_;  // The device and inode of a plain file that is there already.
+  // The device and inode of a plain file that is there already.
+  std::optional<std::pair<uint64_t, uint64_t>> identity_;
 };
 
 }  // namespace predjit::tools

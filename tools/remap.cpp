@@ -52,6 +52,7 @@ struct Remap {
 
   int run() {
     if (settings.options.overrides) throw Error("bad-usage", "remap takes the file as its third argument");
+    settings.options.overrides = "";  // A file that a variable names is no input, and may well be the output.
     const Destination destination(output);
     destination.spare(file);
     for (const std::string& library : {before, after}) destination.spareLibrary(library, settings);

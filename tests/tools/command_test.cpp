@@ -94,7 +94,10 @@ TEST_F(EverySubcommand, RefusesToOverwriteItsInput) {
     EXPECT_EQ(outcome.status, 2) << arguments;
     EXPECT_THAT(outcome.err, HasSubstr("overwrit")) << arguments;
   }
+  const std::string tuned = "HIPBLASLT_TUNING_OVERRIDE_FILE=tuning predjit ";
+  EXPECT_EQ(shell(tuned + "map lib cases -o tuning").status, 2);
   EXPECT_TRUE(shell("cat log tuning bundle lib/*").out == before);
+  EXPECT_EQ(shell("cp tuning older; " + tuned + "remap lib lib older -o tuning").status, 0);
   EXPECT_EQ(shell("predjit compile bundle -o bundle").status, 0);
 }
 
