@@ -68,8 +68,8 @@ struct Explain {
     Picks picks;
     uint64_t seen = 0, shown = 0, repeats = 0;
     while (const Entry* entry = entries.next()) {
-      ++seen;
       if (line != 0 && entry->line != line) continue;
+      ++seen;
       try {
         if (picks.many()) picks.clear();
         Pick& pick = picks.add({*entry, entries.selector(), queryFor(*entry), 1});
@@ -90,7 +90,7 @@ struct Explain {
         throw error.code().starts_with("bad-") ? entries.workload().locate(error) : error;
       }
     }
-    if (line != 0 && shown == 0 && only.empty())
+    if (line != 0 && seen == 0)
       throw Error("bad-usage", cat("line ", line, " holds no problem"), {}, {.file = entries.workload().name()});
     if (repeats != 0) note(cat("note: left out ", counted(repeats, "repeat"), " of a problem that is explained above"));
     if (shown == 0 && seen != 0) note(cat("note: no problem has the match '", only, "'"));

@@ -123,6 +123,11 @@ TEST_F(EverySubcommand, MapHasEachPowerOfTwoOnItsAxes) {
               HasSubstr(R"("sizes":[1,2,3,4,5,6,8,10,13,16,21,26,32])"));
 }
 
+TEST_F(EverySubcommand, ExplainRefusesALineThatHoldsNoProblem) {
+  for (const char* more : {"", " --match none"})
+    EXPECT_THAT(shell(cat("predjit explain lib cases --line 99", more)).err, HasSubstr("line 99 holds no problem"));
+}
+
 TEST(Usage, SaysWhatWasMeant) {
   EXPECT_THAT(predjit({"selct"}).err, HasSubstr("help: did you mean 'select'?"));
   EXPECT_THAT(predjit({"select", "x", "--formt=csv"}).err, HasSubstr("help: did you mean '--format'?"));
