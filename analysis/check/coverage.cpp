@@ -127,7 +127,7 @@ class Surveyor {
           any = true;
           continue;
         }
-        if (std::ranges::count(hole.devices, device->name) == 0) hole.devices.push_back(device->name);
+        hole.addDevice(device->name);
         if (!hole.witness.empty()) continue;
         hole.witness = line;
         hole.arch = selector.device().arch;

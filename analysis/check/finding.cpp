@@ -28,6 +28,10 @@ std::string_view nameOf(Severity severity) {
   return severity == Severity::Error ? "error" : severity == Severity::Warning ? "warning" : "note";
 }
 
+void Case::addDevice(const std::string& device) {
+  if (std::ranges::count(devices, device) == 0) devices.push_back(device);
+}
+
 bool CheckReport::hasErrors() const { return std::ranges::count(findings, Severity::Error, &Finding::severity) != 0; }
 
 Value toValue(const Finding& finding) {

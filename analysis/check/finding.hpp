@@ -31,6 +31,9 @@ struct Case {
   /// A bench command that has no solution on `arch` with `cuCount` CUs.
   std::string witness{}, arch{};
   uint32_t cuCount = 0;
+
+  /// Unless it is listed already.
+  void addDevice(const std::string& device);
 };
 
 /// All cases of one kind of fault in one library.

@@ -1,6 +1,5 @@
 #include "analysis/check/inspection.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "ir/strings.hpp"
@@ -67,10 +66,7 @@ void Inspection::report(const Fault& fault, Case found) {
       cat(found.id, ' ', found.node.value_or(0), ' ', found.row.value_or(0), ' ', found.solution.value_or(0));
   const auto [position, isNew] = group.positions.try_emplace(place, cases.size());
   if (isNew) return cases.push_back(std::move(found));
-  std::vector<std::string>& devices = cases[position->second].devices;
-  for (std::string& device : found.devices) {
-    if (std::ranges::count(devices, device) == 0) devices.push_back(std::move(device));
-  }
+  for (const std::string& device : found.devices) cases[position->second].addDevice(device);
 }
 
 void Inspection::reportUndecided(Case found, std::string_view question) {

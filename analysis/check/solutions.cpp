@@ -148,7 +148,7 @@ class SolutionChecker {
         use.dead = inspection_.atSolution(site, position);
         use.dead->detail = "nothing passes " + state.cause;
       }
-      if (std::ranges::count(use.dead->devices, device.name) == 0) use.dead->devices.push_back(device.name);
+      use.dead->addDevice(device.name);
     }
   }
 
@@ -171,7 +171,7 @@ class SolutionChecker {
     Use& use = uses_[{site.file, position}];
     if (!use.dead) use.dead = std::move(found);
     for (size_t i = 0; i < devices_.size(); ++i) {
-      if (states_[id][i].reached && devices_[i].reported) use.dead->devices.push_back(devices_[i].name);
+      if (states_[id][i].reached && devices_[i].reported) use.dead->addDevice(devices_[i].name);
     }
   }
 

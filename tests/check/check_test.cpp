@@ -111,6 +111,13 @@ TEST_F(Check, ASolutionThatCannotPassOnItsOwnDevice) {
   EXPECT_THAT(findingsOf({{0}, {1, {xcc(32)}}}, byDevice({{gpu("gfx942", 64), both}})), IsEmpty());
 }
 
+TEST_F(Check, ADeviceIsListedOnceHoweverManyPathsLeadThere) {
+  options.device = {"gfx942", 304};
+  findingsOf({{.index = 0, .hardware = gpu("gfx90a")}},
+             byDevice({{gpu("gfx942"), byProblem({{leaf("EqualityMatching"), nearest(0)}, {kAlways, nearest(0)}})}}));
+  EXPECT_THAT(caseOf("dead-solution").devices, ElementsAre("gfx942, 304 CUs"));
+}
+
 TEST_F(Check, RangesAndDivisorsNeedNoSolver) {
   const auto between = [](uint64_t low, uint64_t high) {
     return Texts{onSize("SizeGreaterThan", 0, low), onSize("SizeMultiple", 0, 6), onSize("SizeMultiple", 1, 4),
