@@ -38,8 +38,10 @@ void Baseline::add(const Value& finding, const Value& each) {
       accepted_[{finding.at("library_id").asString(), finding.at("code").asString(), each.at("id").asString()}];
   const auto severity = static_cast<Severity>(kSeverities.valueOf(finding.at("severity").asString()));
   accepted.severity = std::min(accepted.severity, severity);
-  if (const Value* devices = each.find("devices")) {
+  if (const Value* devices = each.find("devices"); devices != nullptr && !devices->asList().empty()) {
     for (const Value& device : devices->asList()) accepted.devices.insert(device.asString());
+  } else {
+    accepted.everywhere = true;
   }
 }
 
@@ -72,7 +74,7 @@ Baseline::Outcome Baseline::apply(CheckReport& report) const {
       const auto listed = [&](const std::string& device) { return known.devices.contains(device); };
       // No devices stands for all of them.
       return known.severity <= finding.severity &&
-             (known.devices.empty() || (!each.devices.empty() && std::ranges::all_of(each.devices, listed)));
+             (known.everywhere || (!each.devices.empty() && std::ranges::all_of(each.devices, listed)));
     });
   }
   std::erase_if(report.findings, [](const Finding& finding) { return finding.cases.empty(); });

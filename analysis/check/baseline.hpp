@@ -26,6 +26,7 @@ class Baseline {
   struct Accepted {
     Severity severity = Severity::Note;
     std::set<std::string> devices;
+    bool everywhere = false;  // Some case of this id lists no devices.
   };
   using Key = std::tuple<std::string, std::string, std::string>;  // Library, code and case.
 

@@ -413,6 +413,16 @@ TEST_F(Check, ABaselineAcceptsKnownFindingsAfterRenumberingButNoNewOnes) {
   EXPECT_THAT(later.err, HasSubstr("bad-baseline"));
 }
 
+TEST_F(Check, ABaselineAcceptsTwoCasesOfOneNameOfWhichOnlyOneListsDevices) {
+  write({{.index = 0, .name = "twin", .hardware = gpu("gfx1100")},
+         {.index = 1, .name = "twin", .hardware = gpu("gfx1100")}},
+        byDevice({{gpu("gfx942"), nearest(0)}, {gpu("gfx90a"), nearest(1)}}));
+  const Scratch elsewhere;
+  const std::string baseline = elsewhere.path() / "baseline.jsonl";
+  for (const char* flag : {"--write-baseline", "--baseline"})
+    EXPECT_EQ(predjit({"check", folder(), "--device", "mi300x", "--no-coverage", flag, baseline}).status, 0) << flag;
+}
+
 TEST(CheckCorpus, HealthyLibrariesHaveNoErrorsAndFitOnAPage) {
   PREDJIT_NEEDS_SHARED();
   for (const char* name : {"tensile/shipped_gfx906", "tensile/rocblas_gfx90a", "tensilelite/gfx1201"}) {
