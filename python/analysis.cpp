@@ -69,7 +69,7 @@ py::list check(py::handle library, bool coverage, py::handle baseline, uint32_t 
                                            .coverage = coverage,
                                            .solverMilliseconds = milliseconds,
                                            .solverSteps = steps,
-                                           .progress = [&](const auto& /*now*/) { return unlocked.poll(), true; }});
+                                           .progress = [&](const auto& /*now*/) { unlocked.poll(); }});
   }
   if (known) known->apply(report);
   py::list findings;

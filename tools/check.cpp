@@ -25,7 +25,6 @@ struct Check {
     progress.allow();
     const auto show = [&](const analysis::CheckProgress& now) {
       progress.show(now.done, now.things, now.done, now.total);
-      return true;
     };
     return analysis::check(library, {.library = settings.library,
                                      .options = settings.options,

@@ -39,7 +39,6 @@ void checkLibrary(Inspection& inspection, const std::string& master, bool alone,
   for (const CheckedDevice& device : devices) {
     if (device.reported) checked.devices.push_back(device.name);
   }
-  checked.questions = inspection.reasoner().questions();
   checked.solverQuestions = inspection.reasoner().solverQuestions();
   report.libraries.push_back(std::move(checked));
   for (Finding& finding : inspection.takeFindings()) {

@@ -11,8 +11,7 @@
 namespace predjit::analysis {
 
 struct CheckProgress {
-  std::string_view library;  ///< The master's path.
-  const char* things;        ///< What is being counted, such as "files".
+  const char* things;  ///< What is being counted, such as "files".
   uint64_t done = 0;
   uint64_t total = 0;  ///< 0 if it is unknown.
 };
@@ -27,9 +26,8 @@ struct CheckOptions {
   uint32_t solverMilliseconds = 2000;
   /// A limit in Z3's own steps, which gives the same findings on any machine. 0 is none.
   uint32_t solverSteps = 0;
-  /// Called often, and before each question to Z3. If it returns false, the check throws an Error with the code
-  /// "cancelled". What it throws passes through.
-  std::function<bool(const CheckProgress&)> progress{};
+  /// Called often, and before each question to Z3. To cancel, throw.
+  std::function<void(const CheckProgress&)> progress{};
 };
 
 /// `path` is a master, a bundle, a folder of any number of masters, or a ROCm root. Throws an Error if it holds no

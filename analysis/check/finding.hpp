@@ -66,8 +66,7 @@ struct CheckedLibrary {
   uint64_t files = 0, solutions = 0;
   std::vector<std::string> devices{};
   std::vector<Coverage> coverage{};
-  /// The distinct questions that no earlier witness answered, and those of them that went to Z3.
-  uint64_t questions = 0, solverQuestions = 0;
+  uint64_t solverQuestions = 0;  ///< The distinct questions that went to Z3.
 };
 
 struct CheckReport {

@@ -16,7 +16,7 @@ Inspection::Inspection(std::string master, std::shared_ptr<runtime::Store> store
                        const CheckOptions& options)
     : options_(options),
       master_(std::move(master)),
-      progress_{master_, "files"},
+      progress_{"files"},
       indexFaults_(indexFaults),
       store_(std::move(store)),
       reasoner_(contextOn({}), {options.solverMilliseconds, options.solverSteps}, [this] { poll(); }) {}
@@ -82,12 +82,12 @@ std::vector<Finding> Inspection::takeFindings() {
 }
 
 void Inspection::advance(const char* things, uint64_t done, uint64_t total) {
-  progress_ = {master_, things, done, total};
+  progress_ = {things, done, total};
   poll();
 }
 
 void Inspection::poll() const {
-  if (options_.progress && !options_.progress(progress_)) throw Error("cancelled", "the check was cancelled");
+  if (options_.progress) options_.progress(progress_);
 }
 
 Device standIn(Device device) {

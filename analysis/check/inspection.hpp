@@ -73,7 +73,7 @@ class Inspection {
   /// The gravest first.
   [[nodiscard]] std::vector<Finding> takeFindings();
 
-  /// Tells the caller, and throws if the caller has had enough.
+  /// Tells the caller, who may throw.
   void advance(const char* things, uint64_t done, uint64_t total);
 
  private:

@@ -50,7 +50,6 @@ class Reasoner {
 
   /// Why a question stays undecided.
   [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
-  [[nodiscard]] uint64_t questions() const { return answers_.size(); }
   [[nodiscard]] uint64_t solverQuestions() const { return solverAnswers_.size(); }
 
  private:

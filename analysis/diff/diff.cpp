@@ -82,14 +82,13 @@ std::string kernelNameOf(const Library& library, Solution solution) {
   return name.empty() ? cat('#', solution.index) : name;
 }
 
-Diff diffWorkload(const Source& before, const Source& after, const Progress& progress) {
+Diff diffWorkload(const Source& before, const Source& after) {
   Comparison comparison;
   Asked old = before(), now = after();
   while (old.entry != nullptr || now.entry != nullptr) {
     const auto lineOf = [](const Asked& asked) { return asked.entry != nullptr ? asked.entry->line : UINT64_MAX; };
     const auto order = lineOf(old) <=> lineOf(now);
     if (order == 0) comparison.add(old, now);
-    if (progress && comparison.count() % kProgressStep == 0) progress(comparison.count(), 0);
     if (order <= 0) old = before();
     if (order >= 0) now = after();
   }

@@ -51,7 +51,7 @@ struct Asked {
 using Source = std::function<Asked()>;
 
 /// The two sources read the same workload. A line that only one of them gives is passed over.
-Diff diffWorkload(const Source& before, const Source& after, const Progress& progress = {});
+Diff diffWorkload(const Source& before, const Source& after);
 
 struct SelectorPair {
   const Selector *before, *after;

@@ -299,13 +299,15 @@ TEST_F(Check, TheCallerCanCancel) {
   write({{0}}, nearest(0));
   int calls = 0;
   options.coverage = true;
-  options.progress = [&](const analysis::CheckProgress&) { return ++calls, true; };
+  options.progress = [&](const analysis::CheckProgress&) { ++calls; };
   findings();
   ASSERT_GT(calls, 4);
   for (int last = 0; last < calls; ++last) {
     int left = last;
-    options.progress = [&](const analysis::CheckProgress&) { return left-- > 0; };
-    EXPECT_THAT([&] { findings(); }, testing::Throws<Error>(testing::Property(&Error::code, "cancelled"))) << last;
+    options.progress = [&](const analysis::CheckProgress&) {
+      if (left-- == 0) throw std::range_error("enough");
+    };
+    EXPECT_THROW(findings(), std::range_error) << last;
   }
 }
 
