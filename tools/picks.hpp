@@ -25,6 +25,9 @@ struct Pick {
   std::string text{};  ///< For a report to keep what it made of this.
 };
 
+/// Whether its first solution was chosen, and is not just the first of a list.
+inline bool hasPick(const Pick& pick) { return !pick.solutions.empty() && pick.match.kind != MatchKind::Listed; }
+
 class Picks {
  public:
   /// Answers the question if it is new, and counts it.

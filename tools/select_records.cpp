@@ -32,8 +32,6 @@ class LogicIndices {
   std::map<std::pair<const void*, Solution>, Value> known_;
 };
 
-bool hasPick(const Pick& pick) { return !pick.solutions.empty() && pick.match.kind != MatchKind::Listed; }
-
 class CsvReport final : public SelectReport {
  public:
   void add(const Question& question) override {

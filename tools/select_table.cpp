@@ -95,10 +95,7 @@ class TableReport final : public SelectReport {
       table.add({cat(pick.calls), devicesDiffer_ ? workload::describe(pick.selector->device()) : "",
                  workload::transposesOf(p), cat(p.m), cat(p.n), cat(p.k), batches ? cat(p.batch) : "",
                  workload::typesOf(p), extrasOf(pick, betas), indicesOf(pick), std::string(nameOf(pick.match.kind)),
-                 keyText(pick.match),
-                 pick.solutions.empty() || pick.match.kind == MatchKind::Listed
-                     ? ""
-                     : pick.selector->library().info(pick.solutions[0]).name});
+                 keyText(pick.match), hasPick(pick) ? pick.selector->library().info(pick.solutions[0]).name : ""});
     }
     if (const size_t terminal = terminalWidth(); terminal != 0) {
       const size_t width = std::max(terminal - std::min(terminal, table.lastColumnStart()), kLeastNameWidth);

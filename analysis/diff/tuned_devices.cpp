@@ -2,8 +2,9 @@
 #include <set>
 
 #include "analysis/diff/tuned_sizes.hpp"
+#include "analysis/session.hpp"
 #include "frontend/workload/devices.hpp"
-#include "runtime/bundle/bundle_store.hpp"
+#include "runtime/store.hpp"
 
 namespace predjit::analysis {
 namespace {
@@ -24,8 +25,7 @@ std::set<uint32_t> cuCountsIn(const ir::Module& master) {
 }  // namespace
 
 std::vector<Device> tunedDevices(const Library& library, const Device& given) {
-  const runtime::bundle::Directory* bundle = runtime::bundle::directoryOf(*library.store());
-  Device fixed = bundle != nullptr ? bundle->device : Device{};
+  Device fixed = impliedDevice(library);
   workload::overlay(fixed, given);
   const std::vector<std::string> archs = fixed.arch.empty() ? library.architectures() : std::vector{fixed.arch};
   if (archs.empty()) {
