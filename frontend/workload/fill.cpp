@@ -25,6 +25,26 @@ T named(const Call& call, Key key, const NameTable<T>& table, T otherwise, std::
   return *value;
 }
 
+// A row-major product is the column-major product of the same matrices in the other order.
+void fromRowMajor(Call& call) {
+  if (const std::string_view both = call.text(Key::Transposes); both.size() == 2) {
+    call.supply(Key::TransA, both.substr(0, 1));
+    call.supply(Key::TransB, both.substr(1));
+    call.erase(Key::Transposes);
+  }
+  // A linear layer multiplies by the transpose of its weights. A faulty value stays, to be refused.
+  if (!call.has(Key::Transposes)) {
+    call.supply(Key::TransA, "N");
+    call.supply(Key::TransB, "T");
+  }
+  call.swap(Key::M, Key::N);
+  call.swap(Key::TransA, Key::TransB);
+  call.swap(Key::Lda, Key::Ldb);
+  call.swap(Key::StrideA, Key::StrideB);
+  call.swap(Key::AType, Key::BType);
+  call.swap(Key::ScaleA, Key::ScaleB);
+}
+
 void applyFlags(Call& call, const ReadOptions& options) {
   using enum Key;
   // A general flag wins over the file's particular values too.
@@ -347,6 +367,7 @@ void settleDevice(Reading& reading) {
 void fillEntry(Reading& reading) {
   Entry& entry = reading.entry;
   Call& call = entry.call;
+  if (entry.format == Format::Aiter || (entry.format == Format::Table && reading.options.rowMajor)) fromRowMajor(call);
   applyFlags(call, reading.options);
   readNamedDevice(call, entry.named);
   settleDevice(reading);

@@ -34,24 +34,6 @@ Format formatOf(const std::vector<Key>& keys, const std::vector<std::string_view
   return aiter && !has(Key::TransA) && !has(Key::Transposes) ? Format::Aiter : Format::Table;
 }
 
-// A row-major product is the column-major product of the same matrices in the other order.
-void fromRowMajor(Call& call) {
-  if (const std::string_view both = call.text(Key::Transposes); both.size() == 2) {
-    call.supply(Key::TransA, both.substr(0, 1));
-    call.supply(Key::TransB, both.substr(1));
-    call.erase(Key::Transposes);
-  }
-  // A linear layer multiplies by the transpose of its weights.
-  call.supply(Key::TransA, "N");
-  call.supply(Key::TransB, "T");
-  call.swap(Key::M, Key::N);
-  call.swap(Key::TransA, Key::TransB);
-  call.swap(Key::Lda, Key::Ldb);
-  call.swap(Key::StrideA, Key::StrideB);
-  call.swap(Key::AType, Key::BType);
-  call.swap(Key::ScaleA, Key::ScaleB);
-}
-
 // Transformer Engine numbers the scale modes as hipBLASLt's API does, and scales only inputs of a byte or less.
 void fromTransformerEngine(Call& call) {
   const DataType a = call.type(Key::AType);
@@ -151,9 +133,6 @@ void TableReader::readRow(Reading& reading, const Layout& layout) const {
     call.erase(Key::SplitK);  // It describes the pick, not the call.
     if (is(call.text(Key::Backend), "hipblaslt")) numbering = Blas::Hipblaslt;
     if (is(call.text(Key::Backend), "rocblas")) numbering = Blas::Rocblas;
-  }
-  if (layout.format == Format::Aiter || (layout.format == Format::Table && reading.options.rowMajor)) {
-    fromRowMajor(call);
   }
   reading.recordIndex(numbering);
 }

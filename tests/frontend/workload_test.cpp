@@ -234,6 +234,8 @@ TEST(Workload, RowMajorTablesAreTurned) {
   EXPECT_EQ(shape(only("gfx,cu_num,M,N,K,dtype,outdtype\ngfx950,256,1,128,2880,torch.bfloat16,torch.float32")),
             "T N 128 1 2880 1 BFloat16 Float Float");
   EXPECT_EQ(shape(only("M,N,K,type\n1,128,64,f16", {.rowMajor = true})), "T N 128 1 64 1 Half Half Float");
+  EXPECT_EQ(shape(only("{M: 1, N: 128, K: 64, type: f16}", {.rowMajor = true})), "T N 128 1 64 1 Half Half Float");
+  EXPECT_HAS(failure("M,N,K,type,trans\n1,128,64,f16,T", {.rowMajor = true}), "two of N, T and C");
 }
 
 TEST(Workload, TransformerEngine) {
