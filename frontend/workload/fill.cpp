@@ -95,7 +95,10 @@ class Filler {
     const uint64_t usual = rocblasDefaultWorkspace(entry_.device.arch.c_str());
     gemm.workspace_size = call_.bytes(Key::Workspace, usual);
     // To rocblas-bench, 0 is no fixed workspace.
-    if (gemm.workspace_size == 0 && call_.offset(Key::Workspace)) gemm.workspace_size = usual;
+    const bool forBench = entry_.format == Format::RocblasBench || entry_.format == Format::Suite;
+    const auto isWorkspace = [](const auto& flag) { return flag.first == Key::Workspace; };
+    if (gemm.workspace_size == 0 && forBench && std::ranges::none_of(reading_.options.arguments, isWorkspace))
+      gemm.workspace_size = usual;
     // Only a trace shows the pointers. rocblas-bench works in place, as most applications do, where it can.
     const bool alike = gemm.ldc == gemm.ldd && gemm.stride_c == gemm.stride_d && gemm.c_type == gemm.d_type;
     gemm.c_equals_d = call_.has(Key::InPlace) ? call_.yes(Key::InPlace) : alike && !call_.yes(Key::OutOfPlace);

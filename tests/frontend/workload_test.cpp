@@ -94,6 +94,17 @@ TEST(Workload, RocblasDefaultsAndFunctions) {
   EXPECT_TRUE(only("rocblas-bench -f gemm -m 1 --math_mode 1").retriesAsFloat);
 }
 
+TEST(Workload, OnlyRocblasBenchTakesAWorkspaceOfZeroForTheDefault) {
+  const auto workspaceOf = [](std::string_view text, ReadOptions options = {}) {
+    return only(text, std::move(options)).problem().workspace_size;
+  };
+  EXPECT_EQ(workspaceOf("rocblas-bench -m 1 --user_allocated_workspace 0"), 32U << 20);
+  EXPECT_EQ(workspaceOf("Tests:\n- { M: 1, N: 2, K: 3, trans: NN, type: f16, user_allocated_workspace: 0 }"),
+            32U << 20);
+  EXPECT_EQ(workspaceOf("rocblas-bench -m 1", {.arguments = {{Key::Workspace, "0"}}}), 0U);
+  EXPECT_EQ(workspaceOf("M,N,K,trans,type,workspace\n1,2,3,NN,f16,0"), 0U);
+}
+
 TEST(Workload, PassesOverOtherOutputAndKeepsCounts) {
   Workload workload = Workload::ofText("w",
                                        "\xef\xbb\xbf# a comment\r\n"
