@@ -106,8 +106,9 @@ class Filler {
     const DataType compute = computeMode().first;
     arguments.compute_type = compute == DataType::XFloat32 ? DataType::Float : compute;
     arguments.xf32_math_mode = compute == DataType::XFloat32 || call_.size(Key::MathMode, 0, 1) == 1;
-    arguments.atomics_allowed =
-        named(call_, Key::AtomicsMode, kAtomics, true, "an atomics mode") && !call_.yes(Key::AtomicsNotAllowed);
+    arguments.atomics_allowed = named(call_, Key::AtomicsMode, kAtomics, true, "an atomics mode") &&
+                                !call_.yes(Key::AtomicsNotAllowed) &&
+                                (!call_.has(Key::AtomicsAllowed) || call_.yes(Key::AtomicsAllowed));
     arguments.flags = rocblasFlags();
     arguments.alpha_imaginary = call_.number(Key::AlphaImaginary, 0);
     arguments.beta_imaginary = call_.number(Key::BetaImaginary, 0);

@@ -90,6 +90,8 @@ TEST(Workload, RocblasDefaultsAndFunctions) {
   EXPECT_EQ(shape(complex), "C N 4 5 6 7 ComplexDouble ComplexDouble ComplexDouble");
   EXPECT_FALSE(complex.problem().strided_batched);
   EXPECT_EQ(complex.problem().beta, 2);
+  EXPECT_FALSE(only("rocblas-bench -m 1 --atomics_allowed").problem().deterministic_mode);
+  EXPECT_TRUE(only("M,N,K,trans,type,atomics_allowed\n1,2,3,NN,f16,false").problem().deterministic_mode);
   EXPECT_TRUE(only("rocblas-bench -f gemm -m 0").returnsEarly);
   EXPECT_TRUE(only("rocblas-bench -f gemm -m 1 --math_mode 1").retriesAsFloat);
 }
