@@ -175,7 +175,13 @@ class SuiteReader::Tests {
       values_.emplace_back(Key::Function, textOf(node(pair.key)));
       return visit(reading, "", node(pair.value));
     }
-    for (const yaml_node_pair_t& pair : pairs) visit(reading, textOf(node(pair.key)), node(pair.value));
+    // A later value wins, and in YAML a map's own keys win over those that it merges in.
+    for (const bool merged : {true, false}) {
+      for (const yaml_node_pair_t& pair : pairs) {
+        const std::string_view part = textOf(node(pair.key));
+        if ((part == "<<") == merged) visit(reading, part, node(pair.value));
+      }
+    }
 
     const std::string_view text = textOf(value);
     if (text.starts_with(kUndefined)) {

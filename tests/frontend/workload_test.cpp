@@ -271,6 +271,9 @@ TEST(Workload, SuitesStandForEveryCombination) {
   for (const Entry& entry : read(suite, lite()))
     seen += cat(entry.line, fields(entry.problem(), {"trans_a", "m"}), ' ');
   EXPECT_EQ(seen, "9N 1 9T 1 10N 4 10T 4 ");
+  EXPECT_EQ(
+      shape(only("Definitions:\n- &base { M: 1, N: 2, K: 3, trans: NN, type: f64 }\nTests:\n- { M: 7, <<: *base }")),
+      "N N 7 2 3 1 Double Double Double");
   EXPECT_HAS(failure("Tests:\n- function: { matmul: *other }\n  M: 1\n"), "the alias *other is not defined");
   EXPECT_HAS(failure("Tests:\n- &a { x: *a }\n"), "levels of nesting");
   EXPECT_HAS(failure("Tests:\n- { M: 1\n- x"), "not valid YAML");
