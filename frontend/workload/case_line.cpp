@@ -24,7 +24,7 @@ T as(element value, std::string_view name, std::string_view wanted) {
 
 // Data frames write a size as 64.0.
 Value numberOf(double number) {
-  const bool whole = number >= 1 && number < 0x1p53 && number == std::floor(number);
+  const bool whole = !std::signbit(number) && number < 0x1p53 && number == std::floor(number);
   return whole ? Value(static_cast<uint64_t>(number)) : Value(number);
 }
 

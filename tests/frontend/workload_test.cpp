@@ -296,6 +296,13 @@ TEST(Workload, FlagsWinExceptOverACasesHardware) {
   EXPECT_EQ(shape(row), "T N 1 2 3 1 BFloat16 Float Float");
 }
 
+TEST(Workload, ACaseTakesWholeFloatsAsSizes) {
+  const Entry entry =
+      only(R"({"problem":{"trans_a":"N","trans_b":"T","m":64.0,"n":2,"k":3,"stride_a":0.0,"beta":0.0,)"
+           R"("a_type":"Half","b_type":"Half","c_type":"Half","d_type":"Half","compute_type":"Float"}})");
+  EXPECT_EQ(fields(entry.problem(), {"m", "stride_a", "beta"}), "64 0 0.0");
+}
+
 TEST(Workload, CommandsAndFlagsAlone) {
   Workload command = Workload::ofCommand({"-m", "7", "--transA", "T"}, lite());
   EXPECT_EQ(shape(entriesOf(command).at(0)), "T N 7 128 128 1 Half Half Float");
