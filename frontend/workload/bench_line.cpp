@@ -136,15 +136,13 @@ Verdict readBenchLine(Reading& reading, std::string_view line, std::string& join
   const auto isOtherFunction = [&] {
     return rocblas && call.has(Key::Function) && !rocblasName(call.text(Key::Function));
   };
-  const size_t notes = reading.tally.notes.size();
   try {
     readArguments(reading, command->arguments);
   } catch (const Error&) {
     if (!isOtherFunction()) throw;
   }
-  // Such as `-f axpy`, `--version` or `--yaml FILE`, whose flags are not ours to remark on.
+  // Such as `-f axpy`, `--version` or `--yaml FILE`.
   if (isOtherFunction() || (reading.memberValues.empty() && !call.has(Key::Function) && !call.has(Key::Type))) {
-    reading.tally.notes.resize(notes);
     return Verdict::Other;
   }
   supplyToolDefaults(call, rocblas);

@@ -37,7 +37,6 @@ Verdict readFlowMap(Reading& reading, std::string_view line) {
 
   Entry& entry = reading.entry;
   Call& call = entry.call;
-  const size_t notes = reading.tally.notes.size();
   for (std::string_view rest = line.substr(open + 1, closed ? close - open - 1 : kNowhere); !rest.empty();) {
     std::string_view value = nextPair(rest);
     const std::string_view name = unquoted(trimmed(cut(value, ':')));
@@ -51,7 +50,7 @@ Verdict readFlowMap(Reading& reading, std::string_view line) {
   const bool isShape = function.empty() && (before.empty() || before == "-") && call.named(Key::M) &&
                        call.named(Key::N) && call.named(Key::K);
   if (!isError && !isMatmul && !isGemm && !isShape) {
-    reading.tally.notes.resize(notes);
+    reading.unknownNames.clear();
     call.reset(entry.text);
     return Verdict::Unknown;
   }

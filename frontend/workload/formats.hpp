@@ -32,13 +32,17 @@ struct Reading {
   /// The names on the line before, and how many this line has had. A log keeps one order, so most need no look-up.
   std::array<std::pair<std::string, Key>, 64> recentNames{};
   size_t namesOnLine = 0;
+  /// The line's first unknown names, each after its kind. They are noted only once the line proves to be ours, as
+  /// looking for a near name takes far longer than reading a line.
+  std::vector<std::pair<std::string_view, std::string_view>> unknownNames{};
   /// Says more about a missing type.
   std::string typeHint{};
 
   /// Starts an entry at a line.
   void begin(uint64_t number, std::string_view text);
-  /// The key of that name. An unknown one is noted, and counts as Ignored. `kind` is "flag", "key" or "column".
+  /// The key of that name. An unknown one is kept, and counts as Ignored. `kind` is "flag", "key" or "column".
   Key key(std::string_view name, std::string_view kind);
+  void noteUnknownNames();
   void note(std::string text);
   /// Records Key::Index, if the call has one. `blas` says whose numbering it follows; nothing, if neither's.
   void recordIndex(std::optional<Blas> blas);

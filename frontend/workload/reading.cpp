@@ -32,14 +32,18 @@ Key Reading::key(std::string_view name, std::string_view kind) {
     recentName = name;
     return recentKey = *known;
   }
-  if (tally.notes.size() < kMostNotes) {
-    const std::string start = cat("passed over the unknown ", kind, " '", printable(name.substr(0, 80)), "'");
-    if (std::ranges::none_of(tally.notes, [&](const std::string& each) { return each.starts_with(start); })) {
-      const std::string nearest = nearestKey(name.substr(std::min(name.find_first_not_of('-'), name.size()), 80));
-      note(nearest.empty() ? start : cat(start, "; ", nearest));
-    }
-  }
+  if (unknownNames.size() < kMostNotes) unknownNames.emplace_back(kind, name);
   return Key::Ignored;
+}
+
+void Reading::noteUnknownNames() {
+  for (const auto& [kind, name] : unknownNames) {
+    if (tally.notes.size() >= kMostNotes) return;
+    const std::string start = cat("passed over the unknown ", kind, " '", printable(name.substr(0, 80)), "'");
+    if (std::ranges::any_of(tally.notes, [&](const std::string& each) { return each.starts_with(start); })) continue;
+    const std::string nearest = nearestKey(name.substr(std::min(name.find_first_not_of('-'), name.size()), 80));
+    note(nearest.empty() ? start : cat(start, "; ", nearest));
+  }
 }
 
 void Reading::note(std::string text) {

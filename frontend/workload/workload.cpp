@@ -50,11 +50,12 @@ class Workload::State {
     while (const std::optional<Verdict> verdict = advance()) {
       Tally& tally = reading.tally;
       tally.bytes = reading.lines.consumed();
-      if (verdict == Verdict::Structure) continue;
       if (verdict == Verdict::Unknown || verdict == Verdict::Other) {
         if (tally.otherLines++ == 0) tally.firstOtherLine = reading.entry.line;
         continue;
       }
+      reading.noteUnknownNames();
+      if (verdict == Verdict::Structure) continue;
       verdict == Verdict::Call ? fillEntry(reading) : completeCase();
       finish();
       if (repeatsTrace()) continue;
@@ -72,6 +73,7 @@ class Workload::State {
  private:
   // Reads one line, or one of a suite's problems. Nothing at the end.
   std::optional<Verdict> advance() {
+    reading.unknownNames.clear();
     if (std::exchange(flagsPending, false)) {
       reading.entry.format = Format::Flags;
       return Verdict::Call;

@@ -126,6 +126,7 @@ TEST(Workload, PassesOverOtherOutputAndKeepsCounts) {
   EXPECT_EQ(seen, "7:1x14 8:2x1 8:3x1 9:4x1 12:5x1 ");
   EXPECT_EQ(workload.tally().otherLines, 6U);
   EXPECT_EQ(workload.tally().firstOtherLine, 2U);
+  EXPECT_EQ(workload.tally().notes.size(), 2U);  // None is about `loss` or `--incx`.
   EXPECT_EQ(workload.tally().notes.at(0), "passed over the unknown flag '--bath_count'; did you mean 'batch_count'?");
 }
 
