@@ -61,6 +61,8 @@ struct TableData {
   std::vector<int64_t> keys;   ///< For each entry, the same number of values.
   std::vector<double> speeds;  ///< For each entry; or empty, if all are 0.
   std::vector<double> model;   ///< The parameters of a search that computes its ranking.
+  /// How many keys each entry has; 0 if there is none.
+  [[nodiscard]] size_t width() const { return rows.empty() ? 0 : keys.size() / rows.size(); }
   bool operator==(const TableData&) const = default;
 };
 

@@ -92,8 +92,7 @@ ExprId Pool::load(Location location) {
 ExprId Pool::field(std::string_view name) {
   const Space space =
       subject_->find(name) == nullptr && context_->find(name) != nullptr ? Space::Context : Space::Subject;
-  const Field& field = schema(space).at(name);
-  return load({space, field.storage, static_cast<uint16_t>(&field - schema(space).fields().data()), field.offset});
+  return load(locationOf(space, schema(space).at(name)));
 }
 
 ExprId Pool::named(const Tree& label, ExprId body) {
@@ -127,6 +126,10 @@ ExprId Pool::junction(Op op, std::span<const ExprId> operands) {
 
 ExprId Pool::rebuild(const ExprNode& node, std::span<const ExprId> operands) {
   return node.op == Op::Named ? named(node.label(), operands[0]) : intern(node.op, node.type, node.payload, operands);
+}
+
+Location Pool::locationOf(Space space, const Field& field) const {
+  return {space, field.storage, static_cast<uint16_t>(&field - schema(space).fields().data()), field.offset};
 }
 
 std::optional<Bits> Pool::constantOf(ExprId id) const {

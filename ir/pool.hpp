@@ -46,6 +46,8 @@ class Pool {
   /// `node`, which may be another pool's, over other operands.
   ExprId rebuild(const ExprNode& node, std::span<const ExprId> operands);
 
+  /// Where `field`, which must be one of that space's, lies.
+  [[nodiscard]] Location locationOf(Space space, const Field& field) const;
   [[nodiscard]] std::optional<Bits> constantOf(ExprId id) const;
   /// The field that `id` loads, or null if it is not a load from the subject or context.
   [[nodiscard]] const Field* fieldOf(ExprId id) const;

@@ -144,7 +144,7 @@ Scope Declarations::scopeIn(const Pool& pool) const {
     for (const Field& field : pool.schema(space).fields()) {
       const int which = static_cast<int>(space);
       if (spaces_[which].positions.contains(field.name))
-        scope[which].emplace(field.name, locationOf(pool, space, field));
+        scope[which].emplace(field.name, pool.locationOf(space, field));
     }
   }
   return scope;

@@ -25,10 +25,6 @@ bool isBare(const Expr& value, Type type) { return value.pool() == nullptr && va
 
 }  // namespace
 
-Location locationOf(const Pool& pool, Space space, const Field& field) {
-  return {space, field.storage, static_cast<uint16_t>(&field - pool.schema(space).fields().data()), field.offset};
-}
-
 ExprId ExprParser::expression(std::optional<Type> wanted, std::string_view what) {
   const Operand operand = infix(Level::Or);
   const Expr value = resolved(operand);
@@ -310,7 +306,7 @@ predjit::ir::ExprId predjit::ir::parseExpr(Pool& pool, std::string_view text, co
   text::Scope scope;
   for (const Space space : {Space::Subject, Space::Context}) {
     for (const Field& field : pool.schema(space).fields()) {
-      scope[static_cast<int>(space)].emplace(field.name, text::locationOf(pool, space, field));
+      scope[static_cast<int>(space)].emplace(field.name, pool.locationOf(space, field));
     }
   }
   text::Lexer lexer(text, name);

@@ -11,9 +11,6 @@ namespace predjit::ir::text {
 /// The fields that text may name, for the subject and for the context.
 using Scope = std::array<std::unordered_map<std::string, Location>, 2>;
 
-/// Where `field`, which must be one of that space's in `pool`, lies.
-Location locationOf(const Pool& pool, Space space, const Field& field);
-
 class ExprParser {
  public:
   ExprParser(Lexer& lexer, Pool& pool, Scope scope) : lexer_(lexer), pool_(pool), scope_(std::move(scope)) {}

@@ -20,9 +20,7 @@ bool isOddNan(Real value) {
 
 // A literal is read as an f64 and then narrowed, and for a few values that rounds the shortest digits wrongly.
 double shortest(float value) {
-  const std::string digits = cat(value);
-  double read = 0;
-  std::from_chars(digits.data(), digits.data() + digits.size(), read);
+  const double read = numberIn<double>(cat(value)).value_or(0);
   return static_cast<float>(read) == value ? read : value;
 }
 

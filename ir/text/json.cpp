@@ -102,7 +102,7 @@ class Exporter {
     if (!node.table) return map;
     const TableData& table = *node.table;
     Value::List entries;
-    const size_t width = table.rows.empty() ? 0 : table.keys.size() / table.rows.size();
+    const size_t width = table.width();
     for (size_t i = 0; i < table.rows.size(); ++i) {
       Value::Map entry{{"key", listOf(std::span(table.keys).subspan(i * width, width), std::identity())},
                        {"row", table.rows[i]}};

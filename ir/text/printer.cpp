@@ -194,7 +194,7 @@ class ModulePrinter {
 
   void table(const TableData& table) {
     out_ += "\n  table {";
-    const size_t width = table.rows.empty() ? 0 : table.keys.size() / table.rows.size();
+    const size_t width = table.width();
     for (size_t entry = 0; entry < table.rows.size(); ++entry) {
       out_ += "\n    [";
       for (size_t i = 0; i < width; ++i) {
