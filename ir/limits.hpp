@@ -17,7 +17,7 @@ inline constexpr uint64_t kValueBytes = 16U << 20;         ///< One value that i
 inline constexpr uint64_t kAliasBytes = 64U << 20;         ///< What YAML aliases may add to a document.
 inline constexpr uint64_t kLineBytes = 4U << 20;           ///< One line of a workload or a JSON Lines file.
 
-// Bytes of memory. A decoded value takes up to a hundred times its bytes in a file, which so bound too little.
+// Bytes of memory. A decoded value takes up to a hundred times its bytes in a file, so those are too weak a bound.
 inline constexpr uint64_t kOperandFootprint = 64U << 10;  ///< The operands of one of upstream's predicates.
 inline constexpr uint64_t kFileFootprint = 256U << 20;    ///< What is kept of one file's predicates.
 inline constexpr uint64_t kPoolFootprint = 512U << 20;    ///< The operands and labels of one library's expressions.

@@ -3,7 +3,6 @@
 
 #include "ir/arithmetic.hpp"
 #include "ir/rewrite.hpp"
-#include "ir/strings.hpp"
 #include "predjit/error.hpp"
 
 namespace predjit {

@@ -34,7 +34,6 @@ constexpr std::string_view kLaterNames[] = {"Clamp", "Drelu", "Float4", "Float6"
 // Gathers the first row's predicate at each level of the tree. That reaches a TypesEqual without reading the rest.
 void addFirstPath(Reader& reader, Evidence& evidence) {
   for (uint32_t depth = 0; depth < limits::kNodeDepth; ++depth) {
-    const uint64_t node = reader.offset();
     std::string_view key;
     for (uint32_t size = reader.beginMap(); size > 0 && (key = reader.key()) != "rows" && key != "map"; --size) {
       key = {};
@@ -44,7 +43,7 @@ void addFirstPath(Reader& reader, Evidence& evidence) {
       reader.key();
       continue;
     }
-    if (key != "rows" || reader.beginList() == 0) return reader.seek(node);
+    if (key != "rows" || reader.beginList() == 0) return;
     const uint64_t row = reader.offset();
     if (reader.findKey("predicate")) evidence.add(reader.value());
     reader.seek(row);

@@ -3,7 +3,6 @@
 #include "frontend/tensile/evidence.hpp"
 #include "frontend/tensile/workspace.hpp"
 #include "ir/footprint.hpp"
-#include "ir/limits.hpp"
 #include "ir/strings.hpp"
 
 namespace predjit::frontend {

@@ -1,6 +1,5 @@
 // The nodes that rank solutions: Matching, FreeSize, DecisionTree and GranularitySelection.
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "frontend/tensile/node_reader.hpp"

@@ -1,7 +1,6 @@
 // Turns a call as written into the problem that the BLAS library would select for.
 #include "frontend/gemm/defaults.hpp"
 #include "frontend/gemm/device.hpp"
-#include "frontend/gemm/problem_builder.hpp"
 #include "frontend/workload/describe.hpp"
 #include "frontend/workload/devices.hpp"
 #include "frontend/workload/formats.hpp"
