@@ -76,15 +76,15 @@ class Writer {
     if (node.op == Op::Load) return pool_.fieldOf(id)->name;
     if (node.op == Op::Lookup || rank(id) == 0) return number(outer);
     if (node.op == Op::Cast) return term(node[0], least);
-    if (node.op == Op::Mul && term(node[1]) == "1") return term(node[0], least);
-    if (node.op == Op::Add && term(node[1]) == "0") return term(node[0], least);
     const Level level = ir::text::levelOf(node.op);
     const bool infix = level != Level::Primary;
+    const auto operand = [&](uint32_t i) { return term(node[i], !infix ? Level::Or : i == 0 ? level : above(level)); };
+    // Each operand is written once, as twice would double the time with every level.
+    const std::string last = operand(node.count - 1);
+    if ((node.op == Op::Mul && last == "1") || (node.op == Op::Add && last == "0")) return term(node[0], least);
     std::string out;
-    for (uint32_t i = 0; i < node.count; ++i) {
-      if (i != 0) out += infix ? cat(' ', nameOf(node.op), ' ') : ", ";
-      out += term(node[i], !infix ? Level::Or : i == 0 ? level : above(level));
-    }
+    for (uint32_t i = 0; i + 1 < node.count; ++i) out += operand(i) + (infix ? cat(' ', nameOf(node.op), ' ') : ", ");
+    out += last;
     return !infix ? cat(nameOf(node.op), '(', out, ')') : level < least ? cat('(', out, ')') : out;
   }
 

@@ -93,6 +93,14 @@ TEST(Predicate, SuggestsNothingWhereNothingHelps) {
   EXPECT_THROW(explain(jobs().compile("width", Type::U64, kInterpreted), &job), Error);
 }
 
+TEST(Predicate, NamesTheFieldsOfADeepSum) {
+  const Job job;
+  std::string sum = "height";
+  for (int i = 0; i < 60; ++i) sum = "width + (" + sum + ')';
+  const PredicateExplanation why = explain(jobs().compile(sum + " < 3", Type::Bool, kInterpreted), &job);
+  EXPECT_EQ(why.failures.at(0).reason, "f(width, height) = 6030 is not less than 3");
+}
+
 TEST(Predicate, NamesALabelUnderANot) {
   const Job job;
   const PredicateExplanation why = explain(jobs().compile("!#Wide(64) {width > 64}", Type::Bool, kInterpreted), &job);
