@@ -25,7 +25,7 @@ Explanation explainQuery(runtime::Inquiry&& inquiry, ExplainOptions options) {
   Explanation out;
   const runtime::Leads leads = account(inquiry, out);
   const int32_t forced = inquiry.dispatcher().context(inquiry.query()).option.solution_index;
-  if (inquiry.isLibrary() && inquiry.query() == Query::Best && forced >= 0) {
+  if (inquiry.query() == Query::Best && forced >= 0) {
     out.notes.push_back(cat("solution ", forced, " is forced, by TENSILE_SOLUTION_INDEX or its option"));
     options.solution = options.solution.value_or(forced);
   }

@@ -34,6 +34,12 @@ Query checked(Query query) {
   return query;
 }
 
+// TENSILE_SOLUTION_INDEX names a kernel of a library, and the solutions of rows are the caller's own numbers.
+frontend::Context unforced(frontend::Context context) {
+  context.option.solution_index = -1;
+  return context;
+}
+
 class ModuleBuilder {
  public:
   static ir::Module build(const AnyRows& rows) {
@@ -138,7 +144,7 @@ std::string AnyRows::text() const { return ir::print(ModuleBuilder::build(*this)
 AnyRowSelector::AnyRowSelector(const AnyRows& rows, const Options& options)
     : subjectSize_(rows.subject().state().size),
       dispatcher_(std::make_shared<runtime::Dispatcher>(runtime::storeOf(ModuleBuilder::build(rows)),
-                                                        rows.subject().state().context, options)) {}
+                                                        unforced(rows.subject().state().context), options)) {}
 
 Solution AnyRowSelector::pick(const void* subject) const {
   Solution found;

@@ -225,6 +225,11 @@ TEST_P(AnyStruct, TheGemmProblemHasItsProfilesTypes) {
   EXPECT_TRUE(errorOf([&] { return gemm.predicate(Tree("CUCont")); }).ends_with("did you mean 'CUCount'?"));
 }
 
+TEST_P(AnyStruct, AForcedSolutionIsNotForRows) {
+  const Subject<Problem> gemm("tensile", std::nullopt, {.solutionIndex = 77});
+  EXPECT_EQ(RowSelector<Problem>(Rows<Problem>(gemm).add("m > 1", 4), options).pick({.m = 2}).index, 4);
+}
+
 TEST(AnyStructErrors, SayWhereAndWhy) {
   const Convs conv = convs();
   const auto refusal = [&](const SourceOf<Conv, bool>& source) {
