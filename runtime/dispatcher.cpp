@@ -67,15 +67,17 @@ void Dispatcher::giveUp(uint32_t file, Query query, const std::string& reason) {
   parts_[file].failed[static_cast<int>(query)].store(true, std::memory_order_relaxed);
 }
 
+Solution Dispatcher::forcedSolution() {
+  const int32_t index = context(Query::Best).option.solution_index;
+  if (const Solution solution = forced_.getOr([&] { return store_->find(index); })) return solution;
+  throw Error("unknown-solution", cat("TENSILE_SOLUTION_INDEX=", index, " names no solution of this library"),
+              "unset it, or override it with --force-solution", {.file = store_->description().path});
+}
+
 uint32_t Dispatcher::rankWithoutPlan(uint32_t file, const Request& request, std::span<Solution> out) {
   if (!isForced(file, request.query)) return interpretRank(*this, file, request, out);
   const frontend::Context& forcing = context(request.query);
-  const Solution solution = forced_.getOr([&] { return store_->find(forcing.option.solution_index); });
-  if (!solution) {
-    throw Error("unknown-solution",
-                cat("TENSILE_SOLUTION_INDEX=", forcing.option.solution_index, " names no solution of this library"),
-                "unset it, or override it with --force-solution", {.file = store_->description().path});
-  }
+  const Solution solution = forcedSolution();
   const ir::Module& module = store_->load(solution.file).module;
   if (!ir::Evaluator(*module.pool, request.subject, &forcing).holds(module.find(solution.index)->accepts)) return 0;
   out[0] = solution;
@@ -144,20 +146,35 @@ void Dispatcher::warmUp(Query query) {
     for (uint32_t file = 0; file < store_->fileCount(); ++file) compileNow(file, query);
     return;
   }
-  std::vector<uint32_t> files{0};
-  for (size_t i = 0; i < files.size(); ++i) {
-    const Plan* plan = compileNow(files[i], query);
-    const Loaded* loaded = plan == nullptr ? &store_->load(files[i]) : nullptr;
-    const std::vector<uint32_t> children = plan != nullptr
-                                               ? childrenOf(*plan->data)
-                                               : reachableChildren(loaded->module, loaded->children, &context(query));
-    for (const uint32_t child : children) {
-      if (std::ranges::find(files, child) == files.end()) files.push_back(child);
-    }
-    for (uint32_t node = 0; plan == nullptr && node < loaded->module.nodes.size(); ++node) {
-      if (loaded->module.nodes[node].search != ir::Search::InOrder) static_cast<void>(indexOf(files[i], *loaded, node));
+  if (isForced(0, query)) store_->load(forcedSolution().file);
+  std::vector<std::pair<uint32_t, Query>> parts{{0, query}};
+  const auto add = [&](uint32_t file, Query asked) {
+    if (std::ranges::count(parts, std::pair(file, asked)) == 0) parts.emplace_back(file, asked);
+  };
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const auto [file, asked] = parts[i];
+    const Onward onward = warmUpPart(file, asked);
+    for (const uint32_t child : onward.children) {
+      add(child, asked);
+      if (asked == Query::Top && onward.tablesLeadOn) add(child, Query::Best);  // See Request::forBest.
     }
   }
+}
+
+Dispatcher::Onward Dispatcher::warmUpPart(uint32_t file, Query query) {
+  if (const Plan* plan = compileNow(file, query)) {
+    if (query == Query::GroupTop) store_->load(file);  // Its IR gives the workspace of a group.
+    return {childrenOf(*plan->data), plan->data->routeCount > plan->data->rootRoutes};
+  }
+  const Loaded& loaded = store_->load(file);
+  Onward onward{reachableChildren(loaded.module, loaded.children, &context(query))};
+  for (uint32_t id = 0; id < loaded.module.nodes.size(); ++id) {
+    const ir::Node& node = loaded.module.nodes[id];
+    if (node.search == ir::Search::InOrder || node.search == ir::Search::Screened) continue;
+    static_cast<void>(indexOf(file, loaded, id));
+    for (const ir::Row& row : node.rows) onward.tablesLeadOn |= row.target.kind != ir::Target::Kind::Solution;
+  }
+  return onward;
 }
 
 Status Dispatcher::status() const {

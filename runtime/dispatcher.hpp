@@ -79,6 +79,12 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
     Once<std::vector<Once<search::Blob>>> variants;
   };
 
+  // Where a query can go from a file.
+  struct Onward {
+    std::vector<uint32_t> children;
+    bool tablesLeadOn = false;  // Whether some row of a table is no solution.
+  };
+
   // Eight files share a cache line for each query.
   static size_t slotOf(uint32_t file, Query query) {
     return (size_t{file} / 8 * kQueryCount + static_cast<size_t>(query)) * 8 + file % 8;
@@ -94,8 +100,10 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
   [[nodiscard]] bool isForced(uint32_t file, Query query) const {
     return file == 0 && query == Query::Best && context(query).option.solution_index >= 0;
   }
+  Solution forcedSolution();
   uint32_t rankWithoutPlan(uint32_t file, const Request& request, std::span<Solution> out);
   [[nodiscard]] const search::Index& variantOf(uint32_t file, const Loaded& loaded, uint32_t node) const;
+  Onward warmUpPart(uint32_t file, Query query);
   const Plan* tierUp(uint32_t file, Query query);
   const Plan* publish(uint32_t file, Query query, const Plan* plan);
   void giveUp(uint32_t file, Query query, const std::string& reason);

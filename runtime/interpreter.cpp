@@ -44,7 +44,9 @@ class Interpreter {
         loaded_(dispatcher.store().load(file)),
         module_(loaded_.module),
         context_(&dispatcher.context(request.query)),
-        evaluator_(*module_.pool, request.subject, context_) {}
+        evaluator_(*module_.pool, request.subject, context_) {
+    if (request.trace != nullptr) request.trace->parts.emplace(file, request.query);
+  }
 
   [[nodiscard]] uint32_t root() const { return module_.root(); }
 

@@ -122,7 +122,6 @@ void Selector::warmUp(Query query) const {
 
 // A top query asks for many, so that it also reaches the files that a short one stops before.
 void Selector::warmUp(Query query, std::span<const Problem> problems) const {
-  std::vector<bool> done;
   std::vector<Solution> out(query == Query::Best ? 1 : 64);
   const auto ask = [&](const runtime::Request& request) {
     try {
@@ -134,18 +133,15 @@ void Selector::warmUp(Query query, std::span<const Problem> problems) const {
   };
   for (const Problem& problem : problems) {
     if (overrides_ && !lists(query)) overrides_->warmUp(*this, problem);
-    // Tracing reads the IR, which a bundle's files otherwise never need.
-    if (query != Query::Accepts && dispatcher_->planFor(0, query) != nullptr) {
+    // Tracing reads the IR, which a bundle's files otherwise need only for the workspace of a group.
+    if (query != Query::Accepts && query != Query::GroupTop && dispatcher_->planFor(0, query) != nullptr) {
       ask({&problem, query});
       if (dispatcher_->status().native()) continue;
     }
     runtime::Trace trace;
     ask({&problem, query == Query::Accepts ? Query::AllOfType : query, 0, {}, &trace});
-    done.resize(dispatcher_->store().fileCount());
-    for (const runtime::Trace::Step& step : trace.steps) {
-      if (!done[step.file]) dispatcher_->compileNow(step.file, query);
-      done[step.file] = true;
-    }
+    for (const auto& [file, asked] : trace.parts)
+      dispatcher_->compileNow(file, query == Query::Accepts ? query : asked);
   }
 }
 

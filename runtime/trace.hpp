@@ -1,6 +1,7 @@
 // What the interpreter did for one query. Set Request::trace to get it.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "predjit/solution.hpp"
@@ -25,6 +26,8 @@ struct Trace {
   /// one solution was asked for, a node's winner is its last step that yielded.
   std::vector<Step> steps;
   uint32_t current = kNoParent;
+  /// Each file that was entered, and for which query. A search that asks no row leaves no step.
+  std::set<std::pair<uint32_t, Query>> parts;
 };
 
 }  // namespace predjit::runtime

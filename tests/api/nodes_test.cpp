@@ -290,6 +290,44 @@ TEST_P(Nodes, ANetworkLeavesTheRestUnsorted) {
   EXPECT_EQ(refusal(Query::Top), "bad-table");
 }
 
+TEST_P(Nodes, WarmingUpLeavesNothingForTheFirstQuery) {
+  profile = "tensilelite7";
+  const std::string child = "{type: Placeholder, value: Child}";
+  scratch.write("Child.yaml", libraryWith(table("Equality", 3)));
+  const auto expectWarm = [&](Query query) {
+    for (const bool whole : {false, true}) {
+      const Selector selector = open();
+      whole ? selector.warmUp(query) : selector.warmUp(query, {&problem, 1});
+      const Status before = selector.status();
+      Solution out[8];
+      EXPECT_EQ(allocationsIn([&] { selector.query(query, {&problem, 1}, out); }), 0) << whole;
+      EXPECT_EQ(selector.status().nativeParts, before.nativeParts) << whole;
+      EXPECT_EQ(selector.status().interpretedParts, before.interpretedParts) << whole;
+    }
+  };
+  if (native) settings.engine = Engine::Tiered;
+  // A table asks its child for the best solution, also in a top query.
+  write(cat("{type: Matching, distance: GridBased, properties: [", kSizes,
+            "], table: [{key: [64, 64, 1, 64], value: ", child, "}]}"));
+  expectWarm(Query::Top);
+
+  // The child asks none of its rows.
+  write(rows("Problem", {{"TruePred", child}}));
+  problem = sized(65);
+  expectWarm(Query::Top);
+
+  settings.solutionIndex = 3;
+  expectWarm(Query::Best);
+
+  // A bundle has the plan for a group, but the workspace comes from the IR.
+  std::string grouped = libraryWith(table("Equality", 3));
+  for (size_t at = 0; (at = grouped.find("Half}", at)) != std::string::npos;)
+    grouped.insert(at + 4, ", groupedGemm: true");
+  compileBundle(scratch.write("Grouped.yaml", grouped), path += ".bundle", {.library = {.profile = profile}});
+  problem = sized(64);
+  expectWarm(Query::GroupTop);
+}
+
 TEST_P(Nodes, AHostInCSuppliesBoth) {
   write(kPrediction);
   predjit_ranker ranker{};
