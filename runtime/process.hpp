@@ -10,7 +10,7 @@ namespace predjit::runtime {
 /// Held while a file is read or a cache is changed. Warm queries never take it. A fork waits for it.
 std::unique_lock<std::recursive_mutex> lockLoading();
 
-/// Held while anything is compiled. Take it before the other lock, never after. It throws an Error in a process that
+/// Held while anything is compiled. Take it before the other two, never after. It throws an Error in a process that
 /// was forked while it was held, where LLVM's own locks may be held for ever.
 std::unique_lock<std::recursive_mutex> lockCompiling();
 

@@ -15,7 +15,8 @@ typedef struct predjit_ranker {
                   void** state);
   /* Writes positions in the table to `order`, best first, and how many to `*count`. It has room for the whole table. */
   bool (*rank)(void* state, const predjit_problem* problem, uint32_t* order, size_t* count);
-  /* Called once for each state, when the selector is gone. It may be NULL. */
+  /* Called once for each state, when the selector is gone. If a compile is running in the background then, that thread
+     calls it afterwards. It may be NULL. */
   void (*release)(void* state);
 } predjit_ranker;
 #define PREDJIT_RANKER_INIT {.struct_size = sizeof(predjit_ranker)}
