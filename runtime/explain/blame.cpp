@@ -11,12 +11,6 @@ namespace {
 using ir::ExprId;
 using ir::Op;
 
-void addNew(std::vector<Blame>& all, std::vector<Blame> more) {
-  for (Blame& each : more) {
-    if (std::ranges::find(all, each) == all.end()) all.push_back(std::move(each));
-  }
-}
-
 // Keeps the items for which `test` holds, unless that would leave none.
 template <class Item, class Test>
 void prefer(std::vector<Item>& items, Test test) {

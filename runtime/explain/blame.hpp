@@ -1,6 +1,7 @@
 // Finds the clauses that make a condition fail. It knows the core operations, and no predicate by name.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "ir/evaluate.hpp"
@@ -57,6 +58,14 @@ class Examiner {
   const ir::Pool& pool_;
   ir::Evaluator evaluator_;
 };
+
+/// Appends those of `more` that `all` lacks.
+template <class Item>
+void addNew(std::vector<Item>& all, std::vector<Item> more) {
+  for (Item& each : more) {
+    if (std::ranges::find(all, each) == all.end()) all.push_back(std::move(each));
+  }
+}
 
 size_t clauseCount(const std::vector<Blame>& blames);
 /// Whether `load` is the context's architecture, which is a name although it is stored as a number.

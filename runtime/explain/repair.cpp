@@ -57,12 +57,6 @@ class Mender {
   }
 
  private:
-  static void addNew(std::vector<Bytes>& all, std::vector<Bytes> more) {
-    for (Bytes& each : more) {
-      if (std::ranges::find(all, each) == all.end()) all.push_back(std::move(each));
-    }
-  }
-
   [[nodiscard]] std::vector<Bytes> cheapest(std::vector<Bytes> variants) const {
     if (variants.size() <= kVariants) return variants;
     std::multimap<double, Bytes> byCost;
