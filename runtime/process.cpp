@@ -46,6 +46,7 @@ void afterForkInParent() {
 // The old locks belong to threads of the parent, and the queued jobs to its worker. What is hot asks again.
 void afterForkInChild() {
   const bool inCompile = shared->forkedInCompile || !compilerWasIdle;
+  std::destroy_at(&shared->jobs);
   std::construct_at(shared)->forkedInCompile = inCompile;
 }
 

@@ -92,12 +92,15 @@ void runAlone(void (*scenario)()) {
   TEST(Tiers, name) { runAlone(name); } \
   void name()
 
+bool inForkedChild = false;
+
 // The wait status of a forked child that leaves through exit, and so runs every destructor.
 template <class Work>
 int forked(Work work) {
   std::fflush(stdout);
   const pid_t child = fork();
   if (child == 0) {
+    inForkedChild = true;
     alarm(kPatienceSeconds / 2);
     std::exit(work() ? 0 : 1);
   }
@@ -394,3 +397,7 @@ TEST(Tiers, GdbStopsInACompiledFunctionByName) {
 
 }  // namespace
 }  // namespace predjit::test
+
+// A child lacks its parent's other threads, so nothing in it points to what they held.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" int __lsan_is_turned_off() { return predjit::test::inForkedChild ? 1 : 0; }
