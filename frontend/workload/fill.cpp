@@ -345,6 +345,10 @@ void settleDevice(Reading& reading) {
   const Device& flags = reading.options.device;
   entry.device = entry.named;
   if (!entry.ownHardware) {
+    // A whole device takes the place of another, and so does not become an APU because that was one.
+    if (!flags.arch.empty() && flags.cu_count != 0 &&
+        (flags.cu_count != entry.named.cu_count || frontend::baseArch(flags.arch) != entry.named.arch))
+      entry.device = {};
     overlay(entry.device, flags);
     if (!entry.named.arch.empty() && !flags.arch.empty() && flags.cu_count == 0 && entry.named.cu_count != 0 &&
         frontend::baseArch(flags.arch) != frontend::baseArch(entry.named.arch)) {

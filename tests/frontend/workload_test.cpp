@@ -161,6 +161,13 @@ TEST(Workload, Groups) {
   EXPECT_HAS(failure(kLine), "rocBLAS has no grouped GEMM");
 }
 
+TEST(Workload, AnotherDeviceKeepsNothingOfTheFiles) {
+  constexpr std::string_view kTable = "gpu,M,N,K,trans,type\nmi300a,1,2,3,NN,f16\n";
+  EXPECT_EQ(only(kTable, {.device = deviceNamed("mi300x")}).device, deviceNamed("mi300x"));
+  EXPECT_EQ(only(kTable, {.device = {.arch = "gfx942", .cu_count = 228}}).device, deviceNamed("mi300a"));
+  EXPECT_EQ(only(kTable, {.device = {.cu_count = 38}}).device.is_apu, 1);
+}
+
 TEST(Workload, Fp8FollowsTheGenerationAndTheDevice) {
   const auto typeOf = [](std::string_view name, Profile profile, const char* device) {
     const ReadOptions options{.profile = profile, .device = deviceNamed(device)};
