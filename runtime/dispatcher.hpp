@@ -11,12 +11,6 @@
 
 namespace predjit::runtime {
 
-/// What evaluating one file's expressions takes.
-struct Interpreted {
-  const ir::Pool* pool;
-  const void* context;
-};
-
 class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
  public:
   /// The query part of `context` is ignored. Must be owned by a shared_ptr.
@@ -58,10 +52,9 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
   /// Reads and compiles every file that the device can reach.
   void warmUp(Query query);
 
-  const Interpreted& interpreted(uint32_t file) {
-    return parts_[file].interpreted.getOr(
-        [&] { return Interpreted{store_->load(file).module.pool.get(), &context(Query::Accepts)}; });
-  }
+  /// The file's solutions, with the context folded into their predicates. That takes a good part of the time of a
+  /// compile, so it is only for those who ask for an Acceptor.
+  const ir::Module& simplified(uint32_t file);
 
   /// The interpreter's index for a node of a file that is loaded.
   [[nodiscard]] const search::Index& indexOf(uint32_t file, const Loaded& loaded, uint32_t node) const {
@@ -75,7 +68,7 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
   struct Part {
     std::array<std::atomic<uint32_t>, kQueryCount> interpretedCalls{};
     std::array<std::atomic<bool>, kQueryCount> failed{};
-    Once<Interpreted> interpreted;
+    Once<ir::Module> simplified;
     Once<std::vector<Once<search::Blob>>> variants;
   };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
 #include <cstdlib>
+#include <numeric>
 #include <set>
 
 #include "runtime/bundle/bundle_store.hpp"
@@ -80,7 +81,9 @@ Overrides::Overrides(OverrideFile file, Profile profile)
 }
 
 size_t Overrides::Hash::operator()(const OverrideKey& key) const noexcept {
-  return boost::hash_range(key.sizes.begin(), key.sizes.end());
+  size_t hash = boost::hash_range(key.sizes.begin(), key.sizes.end());
+  boost::hash_combine(hash, std::accumulate(key.strides.begin(), key.strides.end(), uint64_t{0}));
+  return hash;
 }
 
 std::span<const uint32_t> Overrides::rowsFor(const Problem& problem) const {
@@ -139,7 +142,7 @@ void Overrides::warmUp(const Selector& selector) const {
 void Overrides::warmUp(const Selector& selector, const Problem& problem) const {
   for (const uint32_t row : rowsFor(problem)) {
     const Target& target = targetOf(selector, row);
-    if (target.state == Target::State::Usable) static_cast<void>(selector.acceptor(target.solution));
+    if (target.state == Target::State::Usable) selector.dispatcher().compileNow(target.solution.file, Query::Accepts);
   }
 }
 

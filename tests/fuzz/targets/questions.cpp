@@ -73,7 +73,11 @@ std::string answerOf(const Selector& selector, const Question& question) try {
   std::string answer;
   for (const Solution solution : std::span(found).first(count)) {
     answer += cat(solution.index, '@', selector.library().store()->nameOf(solution.file));
-    answer += question.query != Query::AllOfType ? " " : selector.accepts(solution, question.group[0]) ? "+ " : "- ";
+    if (question.query == Query::AllOfType) {
+      const Problem& problem = question.group[0];
+      answer += cat(selector.accepts(solution, problem) ? '+' : '-', selector.acceptor(solution)(problem) ? '+' : '-');
+    }
+    answer += ' ';
   }
   return answer;
 } catch (const Error& error) {
@@ -143,7 +147,7 @@ uint64_t Questions::near(uint64_t number) {
 void Questions::moveToEntry(Problem& problem) {
   const auto [pool, node] = pick(tables_);
   const ir::TableData& table = *node->table;
-  const size_t width = table.keys.size() / table.rows.size(), first = below(table.rows.size());
+  const size_t width = table.width(), first = below(table.rows.size());
   const size_t second = oneIn(3) ? below(table.rows.size()) : first;
   const bool exact = oneIn(2);
   for (size_t i = 0; i < std::min(width, node->keys.size()); ++i) {
