@@ -149,7 +149,7 @@ class FileStore final : public Store {
 
   [[nodiscard]] std::string pathOf(uint32_t file) const override {
     const auto lock = lockLoading();
-    return file == 0 ? description_.path : sources_[file].path;
+    return sources_[file].path;
   }
 
   // Indices hold for one build only, so a file of another build must never join those already read.
