@@ -83,7 +83,9 @@ std::optional<GitVersion> gitVersionIn(const Reading& reading, std::string_view 
   dropPrefix(line, "\"");
   if (!dropPrefix(line, "git version:")) return std::nullopt;
   const std::string_view revision = trimmed(line.substr(0, line.find_first_of(",;\"")));
-  const uint64_t begin = *reading.lines.offsetOf(revision);
+  // A missing revision belongs after the space that follows the colon.
+  const bool spaced = revision.empty() && std::string_view(line.begin(), reading.entry.text.end()).starts_with(' ');
+  const uint64_t begin = *reading.lines.offsetOf(spaced ? line : revision) + (spaced ? 1 : 0);
   return GitVersion{std::string(revision), reading.entry.line, begin, begin + revision.size()};
 }
 
