@@ -49,7 +49,12 @@ const SolutionDef* Module::find(int32_t index) const {
 }
 
 void forEachRoot(Module& module, const std::function<void(ExprId&)>& visit) { visitRoots(module, visit); }
-void forEachRoot(const Module& module, const std::function<void(ExprId)>& visit) { visitRoots(module, visit); }
+
+std::vector<ExprId> rootsOf(const Module& module) {
+  std::vector<ExprId> roots;
+  visitRoots(module, [&](ExprId id) { roots.push_back(id); });
+  return roots;
+}
 
 std::vector<ExprId> reachable(const Pool& pool, std::span<const ExprId> roots) {
   IdMap<bool> seen;

@@ -101,7 +101,7 @@ struct Module {
 
 /// Calls `visit` on every expression that the module refers to.
 void forEachRoot(Module& module, const std::function<void(ExprId&)>& visit);
-void forEachRoot(const Module& module, const std::function<void(ExprId)>& visit);
+std::vector<ExprId> rootsOf(const Module& module);
 
 /// The distinct expression nodes that the module uses, operands before their users.
 std::vector<ExprId> reachable(const Module& module);

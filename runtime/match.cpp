@@ -42,7 +42,7 @@ std::span<const int64_t> keyOf(const ir::Node& node, uint32_t entry) {
   // A model's entries describe solutions, and not problems.
   if (node.search == Search::Prediction || node.search == Search::HostRanked || node.search == Search::Network)
     return {};
-  const size_t width = node.table->keys.size() / node.table->rows.size();
+  const size_t width = node.table->width();
   return std::span(node.table->keys).subspan(entry * width, width);
 }
 

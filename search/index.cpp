@@ -145,7 +145,7 @@ Blob prepare(const ir::Node& node, std::span<const uint8_t> groups, Variants var
     } else {
       addEntries(index, node, groups);
     }
-    index.header.model = index.add(node.table->model);
+    if (node.search != Search::Network) index.header.model = index.add(node.table->model);
   }
   return std::move(index).finish();
 }

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "frontend/format/file.hpp"
 #include "frontend/format/replace_file.hpp"
 #include "frontend/tensile/locate.hpp"
 #include "runtime/overrides.hpp"
@@ -37,7 +38,7 @@ Destination::Destination(std::string path)
 }
 
 void Destination::spare(const std::string& input) const {
-  if (!identity_ || identityOf(input == "-" ? "/dev/stdin" : input) != identity_) return;
+  if (!identity_ || identityOf(frontend::inputPath(input)) != identity_) return;
   throw Error("bad-usage", "the output is this same file, and predjit never overwrites its input",
               "write to another path", {.file = input});
 }

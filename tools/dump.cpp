@@ -113,7 +113,7 @@ class Dump {
       record("plan and LLVM", module_, Clock::now() - compileStart);
     } else {
       print(format_ == "json"  ? ir::toValue(module_).json() + '\n'
-            : format_ == "dot" ? ir::toDot(module_)
+            : format_ == "dot" ? ir::toDot(module_, {"query.lists", "query.type_only"})
                                : ir::print(module_));
     }
     if (stats_) statistics_.report();

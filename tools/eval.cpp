@@ -23,13 +23,11 @@ struct Eval {
     frontend::requireGemmFields(loose->module, predicates);
 
     std::vector<runtime::TruthInput> columns;
-    frontend::forEachJsonLine(
-        inputs, frontend::File(inputs == "-" ? "/dev/stdin" : inputs).readAll(), [&](const Value& line) {
-          const Value* hardware = line.find("hardware");
-          columns.push_back(
-              {hardware != nullptr ? frontend::deviceFrom(*hardware, settings.device()) : settings.device(),
-               frontend::problemFrom(line.at("problem"))});
-        });
+    frontend::forEachJsonLine(inputs, frontend::File(frontend::inputPath(inputs)).readAll(), [&](const Value& line) {
+      const Value* hardware = line.find("hardware");
+      columns.push_back({hardware != nullptr ? frontend::deviceFrom(*hardware, settings.device()) : settings.device(),
+                         frontend::problemFrom(line.at("problem"))});
+    });
 
     if (columns.empty()) throw Error("empty-file", "the file holds no input", "", {.file = inputs});
 

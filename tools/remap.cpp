@@ -56,7 +56,7 @@ struct Remap {
     const Destination destination(output);
     destination.spare(file);
     for (const std::string& library : {before, after}) destination.spareLibrary(library, settings);
-    const std::string text = frontend::File(file == "-" ? "/dev/stdin" : file).readAll(), arch = archIn(text);
+    const std::string text = frontend::File(frontend::inputPath(file)).readAll(), arch = archIn(text);
     Session oldSession(before, settings), newSession(after, settings);
     const Library &old = oldSession.library(arch), &now = newSession.library(arch);
 

@@ -79,7 +79,7 @@ void WorkloadOptions::holdPipe() {
   if (words.size() != 1) return;
   std::error_code missing;
   if (words[0] == "-" || std::filesystem::is_other(words[0], missing))
-    heldText = frontend::File(words[0] == "-" ? "/dev/stdin" : words[0]).readAll();
+    heldText = frontend::File(frontend::inputPath(words[0])).readAll();
 }
 
 Entries::Entries(const WorkloadOptions& options, Session& session)

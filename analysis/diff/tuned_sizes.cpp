@@ -166,7 +166,7 @@ class TunedSizes::Walk {
   void addEntries(uint32_t file, const ir::Node& node, const Demands& demands,
                   const std::vector<std::optional<uint32_t>>& kinds) {
     const ir::TableData& table = *node.table;
-    const size_t width = table.keys.size() / table.rows.size();
+    const size_t width = table.width();
     std::vector<const Field*> fields;
     for (size_t i = 0; i < std::min(width, node.keys.size()); ++i) fields.push_back(demands.fieldOf(node.keys[i]));
 

@@ -17,6 +17,9 @@ struct FileStamp {
 /// Nothing if there is no such file.
 std::optional<FileStamp> stampOf(const std::string& path);
 
+/// The path of an input that a user names, for whom `-` is standard input.
+inline std::string inputPath(const std::string& name) { return name == "-" ? "/dev/stdin" : name; }
+
 /// Every failure is an Error that names the file.
 class File {
  public:

@@ -6,6 +6,7 @@
 #include "frontend/gemm/defaults.hpp"
 #include "ir/arithmetic.hpp"
 #include "ir/strings.hpp"
+#include "ir/text/text.hpp"
 #include "predjit/error.hpp"
 
 namespace predjit {
@@ -69,10 +70,7 @@ uint64_t encodeField(const Field& field, const Value& value) try {
 Value decodeField(const Field& field, const void* subject) {
   const ir::Bits bits = ir::loadField(subject, field.storage, field.offset);
   if (const Enumerator* named = field.enumType.numbered(static_cast<int64_t>(bits))) return named->name;
-  if (field.storage == Storage::Bool) return bits != 0;
-  Value value = ir::withValue(ir::typeOf(field.storage), bits, [](auto number) { return Value(number); });
-  const double real = value.asDouble();
-  return std::isfinite(real) ? std::move(value) : std::isnan(real) ? "nan" : real > 0 ? "inf" : "-inf";
+  return ir::toValue(ir::typeOf(field.storage), bits);
 }
 
 const Field& ProblemBuilder::field(std::string_view name) {

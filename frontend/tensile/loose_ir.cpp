@@ -92,7 +92,7 @@ std::optional<LooseIr> fromDocument(const Document& document, const std::string&
 std::optional<LooseIr> readLooseIr(const std::string& path, const std::string& profile) {
   if (path.ends_with(".dat") || path.ends_with(".zlib")) return fromDocument(Document::open(path), profile);
   const std::string name = path == "-" ? "<stdin>" : path;
-  std::string text = File(path == "-" ? "/dev/stdin" : path).readAll(limits::kTextFileBytes);
+  std::string text = File(inputPath(path)).readAll(limits::kTextFileBytes);
   if (significant(text).empty()) throw Error("empty-file", "the file is empty", "", {.file = name});
   if (path.ends_with(".pir") || isTextIr(text)) return fromText(text, name, profile);
   if (path.ends_with(".jsonl") || isJsonLines(text)) {

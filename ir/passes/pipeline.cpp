@@ -14,12 +14,6 @@ constexpr Pass kPasses[] = {
 #include "ir/passes/pass_list.hpp"
 };
 
-std::vector<ExprId> rootsOf(const Module& module) {
-  std::vector<ExprId> roots;
-  forEachRoot(module, [&](ExprId id) { roots.push_back(id); });
-  return roots;
-}
-
 }  // namespace
 
 std::span<const Pass> allPasses() { return kPasses; }

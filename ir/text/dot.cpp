@@ -35,7 +35,8 @@ std::string line(std::string_view text) {
 
 class Painter {
  public:
-  explicit Painter(const Module& module) : module_(module), pool_(*module.pool) {}
+  Painter(const Module& module, std::vector<std::string> cleared)
+      : module_(module), pool_(*module.pool), cleared_(std::move(cleared)) {}
 
   std::string run() && {
     out_ =
@@ -77,13 +78,12 @@ class Painter {
     return operands;
   }
 
-  // What a ranking query must pass. A listing is let through some rows, by `query.lists || ...`, and judges a
-  // solution by its type, in `select(query.type_only, ..., ...)`.
+  // The conjuncts of a condition, with `flag || x` and `select(flag, ..., x)` taken as x if the flag is cleared.
   [[nodiscard]] std::vector<ExprId> testsOf(ExprId id) const {
     const ExprNode& node = pool_[id];
     const Field* flag = node.count != 0 ? pool_.fieldOf(node[0]) : nullptr;
-    const bool forListing = flag != nullptr && (flag->name == "query.lists" || flag->name == "query.type_only");
-    if (forListing && (node.op == Op::Select || (node.op == Op::Or && node.count == 2)))
+    const bool isCleared = flag != nullptr && std::ranges::count(cleared_, flag->name) != 0;
+    if (isCleared && (node.op == Op::Select || (node.op == Op::Or && node.count == 2)))
       return testsOf(node[node.count - 1]);
     if (node.op != Op::And || node.weight > kTreeShown) return pool_.conjuncts(id);
     std::vector<ExprId> tests;
@@ -221,6 +221,7 @@ class Painter {
 
   const Module& module_;
   const Pool& pool_;
+  std::vector<std::string> cleared_;
   std::string out_;
   size_t boxes_ = 0, edges_ = 0;
   IdMap<size_t> drawn_;
@@ -230,6 +231,8 @@ class Painter {
 
 }  // namespace
 
-std::string toDot(const Module& module) { return Painter(module).run(); }
+std::string toDot(const Module& module, std::vector<std::string> cleared) {
+  return Painter(module, std::move(cleared)).run();
+}
 
 }  // namespace predjit::ir

@@ -8,17 +8,9 @@
 namespace predjit::ir {
 namespace {
 
-// JSON has no NaN or infinity, so those are strings, spelled as in the text form.
 Value realValue(double value) {
   if (std::isfinite(value)) return value;
   return std::isnan(value) ? "nan" : value < 0 ? "-inf" : "inf";
-}
-
-Value constantValue(const ExprNode& node) {
-  if (node.type == Type::Bool) return node.payload != 0;
-  return withValue(node.type, node.payload, [](auto value) {
-    return std::is_floating_point_v<decltype(value)> ? realValue(static_cast<double>(value)) : Value(value);
-  });
 }
 
 template <class Range, class Convert>
@@ -71,7 +63,7 @@ class Exporter {
     positions_.set(id, count_++);
     Value::Map map{{"op", nameOf(node.op)}, {"type", nameOf(node.type)}};
     if (node.op == Op::Const) {
-      map.emplace_back("value", constantValue(node));
+      map.emplace_back("value", toValue(node.type, node.payload));
     } else if (const Field* field = pool_.fieldOf(id)) {
       map.emplace_back("field", fields_.size());
       fields_.push_back(fieldValue(*field, node.location().space));
@@ -123,6 +115,13 @@ class Exporter {
 };
 
 }  // namespace
+
+Value toValue(Type type, Bits bits) {
+  if (type == Type::Bool) return bits != 0;
+  return withValue(type, bits, [](auto value) {
+    return std::is_floating_point_v<decltype(value)> ? realValue(static_cast<double>(value)) : Value(value);
+  });
+}
 
 Value toValue(const Module& module) { return Exporter(module).run(); }
 

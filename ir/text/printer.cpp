@@ -24,8 +24,7 @@ class ModulePrinter {
 
   std::string run() && {
     out_ = cat("version ", kVersion, '\n');
-    std::vector<ExprId> roots;
-    forEachRoot(module_, [&](ExprId id) { roots.push_back(id); });
+    std::vector<ExprId> roots = rootsOf(module_);
     roots.erase(roots.begin(), roots.begin() + std::ssize(module_.definitions));
 
     section([&] { enums(); });

@@ -23,7 +23,10 @@ ExprId parseExpr(Pool& pool, std::string_view text, const std::string& name);
 
 /// The module as data. Expressions are positions in its list "expressions", where operands come before their users.
 Value toValue(const Module& module);
-/// A Graphviz picture: each definition as a tree, and the selector nodes with their bulk summarized.
-std::string toDot(const Module& module);
+/// JSON has no NaN or infinity, so those are strings, spelled as in the text form.
+Value toValue(Type type, Bits bits);
+/// A Graphviz picture: each definition as a tree, and the selector nodes with their bulk summarized. Rows are drawn as
+/// they are when the fields named in `cleared` are false.
+std::string toDot(const Module& module, std::vector<std::string> cleared = {});
 
 }  // namespace predjit::ir

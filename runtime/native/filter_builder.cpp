@@ -77,6 +77,7 @@ class FilterBuilder {
     }
     Columns record(pool_, 1, windows.recordBytes());
     std::vector<ExprId> tests;
+    tests.reserve(slots.size());
     for (auto& [key, leaves] : slots) tests.push_back(slotTest(leaves, record));
     std::ranges::stable_sort(tests, {}, [&](ExprId test) { return pool_[test].weight; });
 

@@ -93,8 +93,8 @@ std::optional<Windows::Claim> Windows::claimOnBytes(ir::ExprId leaf) {
   const std::optional<ir::Location> at = subjectField(pool_, node[0]);
   const std::optional<ir::Bits> value = pool_.constantOf(node[1]);
   if (!at || !value || ir::loadField(&*value, at->storage, 0) != *value) return std::nullopt;
-  std::vector<jit::ByteRange> ranges;
-  for (uint32_t i = 0; i < sizeOf(at->storage); ++i) ranges.push_back({255, static_cast<uint8_t>(*value >> 8 * i)});
+  std::vector<jit::ByteRange> ranges(sizeOf(at->storage));
+  for (size_t i = 0; i < ranges.size(); ++i) ranges[i] = {255, static_cast<uint8_t>(*value >> 8 * i)};
   return claim(at->offset, ranges);
 }
 

@@ -89,13 +89,11 @@ TEST(RandomIr, TextReadsBackAsTheSameModule) {
     // In one pool, equal ids are equal structure.
     Module read = parseModule(text, "bound", test::randomSubjectSchema(), test::randomContextSchema());
     ASSERT_EQ(&read.pool->schema(Space::Subject), test::randomSubjectSchema().get());
-    Rewriter transfer(*read.pool, *random.pool(), [](ExprId id) { return id; });
-    std::vector<ExprId> wanted, found;
-    forEachRoot(module, [&](ExprId id) { wanted.push_back(id); });
-    forEachRoot(std::as_const(read), [&](ExprId id) { found.push_back(transfer(id)); });
-    EXPECT_TRUE(found == wanted) << text;
     EXPECT_EQ(toValue(read).json(), toValue(module).json());
-    for (const ExprId id : wanted) {
+    Rewriter transfer(*read.pool, *random.pool(), [](ExprId id) { return id; });
+    forEachRoot(read, [&](ExprId& id) { id = transfer(id); });
+    EXPECT_TRUE(rootsOf(read) == rootsOf(module)) << text;
+    for (const ExprId id : rootsOf(module)) {
       const std::string line = print(*module.pool, id);
       EXPECT_TRUE(parseExpr(*module.pool, line, "inline") == id) << line;
     }

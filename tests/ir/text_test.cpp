@@ -267,7 +267,7 @@ TEST(Dot, ListsALongConjunctionInOneBoxAndLeavesOutWhatOnlyListingsTest) {
   std::string text = "field m: u64\ncontext query.lists: bool\nchild c\npred @p(m: u64) = m > 0";
   for (int i = 1; i < 10; ++i) text += cat(" && #T(", i, ") {m > 0}");
   text += "\nnode 0 in_order {when query.lists || #A {m > 1} && #B {m > 2} -> child c}";
-  const std::string dot = toDot(parseModule(text, "a.pir"));
+  const std::string dot = toDot(parseModule(text, "a.pir"), {"query.lists"});
   for (const char* part : {R"(m > 0\lT(1)\lT(2)\l)", R"([label="if A\l&amp;&amp; B\l"])"}) {
     EXPECT_NE(dot.find(part), std::string::npos) << part << " is not in\n" << dot;
   }

@@ -57,12 +57,6 @@ bool isCostly(const ir::Pool& pool, const ir::ExprNode& node) {
   return (node.op >= Op::Mul && node.op <= Op::CeilDiv) || node.op == Op::Ceil || node.op == Op::Floor;
 }
 
-Ids rootsOf(const ir::Module& module) {
-  Ids roots;
-  forEachRoot(module, [&](ExprId id) { roots.push_back(id); });
-  return roots;
-}
-
 // For each solution and child, when the root yields it.
 using Yields = std::map<std::pair<ir::Target::Kind, uint32_t>, ExprId>;
 Yields yieldsOf(const ir::Module& module) {

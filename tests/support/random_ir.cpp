@@ -35,9 +35,7 @@ void collect(const ir::Module& module, uint32_t id, ir::Evaluator& evaluator, st
 
 std::vector<ExprId> looseRootsOf(ir::Module module) {
   module.nodes.clear();
-  std::vector<ExprId> roots;
-  forEachRoot(std::as_const(module), [&](ExprId id) { roots.push_back(id); });
-  return roots;
+  return rootsOf(module);
 }
 
 }  // namespace

@@ -105,8 +105,8 @@ std::string generatedLibrary(uint64_t seed) {
 }
 
 std::vector<std::string> enginesSeeds() {
-  std::vector<std::string> seeds;
-  for (uint64_t seed = 0; seed < 8; ++seed) seeds.push_back(generatedLibrary(seed));
+  std::vector<std::string> seeds(8);
+  for (uint64_t seed = 0; seed < seeds.size(); ++seed) seeds[seed] = generatedLibrary(seed);
   return seeds;
 }
 
