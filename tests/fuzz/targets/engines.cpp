@@ -27,9 +27,9 @@ class SimplifiedStore final : public runtime::Store {
  private:
   ir::Module read(uint32_t file) override {
     ir::Module module = ir::detached(source_.load(file).module);
-    // The solutions' own predicates are also asked about outside any query.
+    // The solutions' own predicates are also asked about outside any query, and a table asks a child for its best.
     const auto isOpen = [&](std::string_view field) {
-      return query_ == Query::AllOfType && field.starts_with("query.");
+      return query_ == Query::AllOfType ? field.starts_with("query.") : file != 0 && field == "query.top";
     };
     ir::simplify(module, {.bindings = runtime::partialBindings(module, context_, isOpen),
                           .oneSubject = query_ != Query::GroupTop});
