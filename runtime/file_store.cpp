@@ -20,19 +20,6 @@ using frontend::Profile;
 
 constexpr std::string_view kCompressed = ".zlib";
 
-// As upstream does, it takes the plain file if the compressed one cannot be decoded.
-Document openOrPlain(const std::string& path) {
-  const std::string plain = path.substr(0, path.size() - (path.ends_with(kCompressed) ? kCompressed.size() : 0));
-  if (plain == path || !frontend::stampOf(plain)) return Document::open(path);
-  try {
-    Document document = Document::open(path);
-    frontend::Reader(document).entries([](std::string_view /*key*/) { return false; });
-    return document;
-  } catch (const Error&) {
-    return Document::open(plain);
-  }
-}
-
 // A first record that leaves all the later releases open is rare, and the others may tell more.
 bool addStart(Evidence& evidence, const Document& document) {
   const bool hasRecords = evidence.addFile(document);
@@ -163,7 +150,7 @@ class FileStore final : public Store {
                   {.file = source.path});
     }
     const std::string twin = cat(source.path, kCompressed);
-    Document document = openOrPlain(!source.chosen && frontend::stampOf(twin) ? twin : source.path);
+    Document document = Document::open(!source.chosen && frontend::stampOf(twin) ? twin : source.path);
     const bool tookOther = document.name() != source.path;
     if ((tookOther ? frontend::stampOf(source.path) : document.stamp()) != source.stamp) refuseAsChanged(source.path);
     if (!source.chosen && (tookOther || source.late) && touchedSince(document.name(), openedAt_))
@@ -254,7 +241,7 @@ std::string distanceFor(const LibraryOptions& options) {
 
 // The rules are settled here, from a fixed part of the library, so that they never depend on which query came first.
 std::shared_ptr<Store> openFiles(const std::string& master, const LibraryOptions& options, std::vector<Error>* faults) {
-  const Document document = openOrPlain(master);
+  const Document document = Document::open(master);
   const frontend::ReadOptions reading{distanceFor(options), faults};
   const auto openAs = [&](std::optional<Profile> profile, const Evidence& evidence) {
     if (faults != nullptr) faults->clear();

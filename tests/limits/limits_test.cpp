@@ -263,6 +263,15 @@ TEST(Limits, ABadChildFailsItsOwnQueriesAndNoOthers) {
   }
 }
 
+TEST(Limits, APlainFileDoesNotStandInForABrokenCompressedOne) {
+  const auto besidePlain = [](const fs::path& path) {
+    holding(zlibBomb(100))(path);
+    holding(packed(library()))(path.parent_path() / path.stem());
+    holding(packed(leadingTo("a")))(path.parent_path() / "master.dat");
+  };
+  expectRefused({kSelect, cat("select master.dat", kProblem)}, {{"a.dat.zlib", besidePlain, "it ends early"}});
+}
+
 // The deepest nesting needs the most stack, and a pass that tried all pairs of operands would take minutes.
 TEST(Limits, WhatIsJustWithinThemWorks) {
   const Scratch scratch;
