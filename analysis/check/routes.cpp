@@ -1,5 +1,6 @@
 // Follows every path from the root, with the device left open, and finds the rows that no pick can reach.
 #include <algorithm>
+#include <set>
 
 #include "analysis/check/inspection.hpp"
 #include "frontend/gemm/defaults.hpp"
@@ -53,12 +54,34 @@ class Walker {
  public:
   explicit Walker(Inspection& inspection) : inspection_(inspection), reasoner_(inspection.reasoner()) {}
 
-  std::vector<Site> run() && {
-    enter({.node = inspection_.files[0]->module.root(), .witness = ordinaryPoint(inspection_)});
+  std::vector<Site> run() && try {
+    const uint32_t root = inspection_.files[0]->module.root();
+    countSites(root);
+    enter({.node = root, .witness = ordinaryPoint(inspection_)});
     return std::move(sites_);
+  } catch (const Error& error) {
+    throw error.code() == "limit" ? error.at({.file = inspection_.store()->description().path}) : error;
   }
 
  private:
+  // The paths from a node of the last open file. Where files lead in a circle it is an estimate, so `enter` counts too.
+  uint64_t countSites(uint32_t node) {
+    const runtime::Loaded& file = *inspection_.files[open_.back()];
+    uint64_t& count = siteCounts_[{open_.back(), node, open_.size()}];
+    if (count != 0) return count;
+    count = 1;
+    for (const auto& [when, target] : file.module.nodes[node].rows) {
+      if (target.kind == Kind::Node) count += countSites(target.id);
+      if (target.kind == Kind::Child && mayEnter(file.children[target.id], open_)) {
+        open_.push_back(file.children[target.id]);
+        count += countSites(inspection_.files[open_.back()]->module.root());
+        open_.pop_back();
+      }
+    }
+    limits::check(count, kMostSites, "paths through a library");
+    return count;
+  }
+
   void enter(Site site) {
     limits::check(sites_.size() + 1, kMostSites, "paths through a library");
     inspection_.advance("paths", sites_.size(), 0);
@@ -179,6 +202,7 @@ class Walker {
   }
 
   bool earlierRowAnswers(const Site& next, const Point& point, Tests& reason, std::string& culprit) {
+    unsure_.clear();
     for (const Site* below = &next; below->parent != Site::kNoParent; below = &sites_[below->parent]) {
       const Site& site = sites_[below->parent];
       const ir::Node& node = inspection_.nodeOf(site);
@@ -212,6 +236,7 @@ class Walker {
   bool nodeAnswers(std::vector<uint32_t>& open, uint32_t id, const Point& point, Tests& reason) {
     const runtime::Loaded& file = *inspection_.files[open.back()];
     const ir::Node& node = file.module.nodes[id];
+    if (unsure_.contains(&node)) return false;
     Tests needs = reasoner_.import(*file.module.pool, node.guard);
     if (node.rows.empty() || !point.passes(reasoner_.pool(), needs)) return false;
     const auto answers = [&](const ir::Row& row) { return rowAnswers(open, row, point, needs); };
@@ -242,13 +267,16 @@ class Walker {
       default: break;
     }
     if (sure) reason = std::move(reason) + needs;
+    if (!sure) unsure_.insert(&node);
     return sure;
   }
 
   Inspection& inspection_;
   Reasoner& reasoner_;
   std::vector<Site> sites_;
-  std::vector<uint32_t> open_{0};  // The files on the path.
+  std::vector<uint32_t> open_{0};                                          // The files on the path.
+  std::map<std::tuple<uint32_t, uint32_t, size_t>, uint64_t> siteCounts_;  // By file, node and depth.
+  std::set<const ir::Node*> unsure_;  // Not sure to yield at the point in hand, however many paths lead there.
 };
 
 }  // namespace

@@ -175,6 +175,7 @@ TEST(Limits, OfPlaceholdersWithinPlaceholders) {
     holding(library("{type: FalsePred}"))(master.parent_path() / "f5.yaml");
   };
   expectRefused({kSelect}, {{"f0.yaml", fanOut, "placeholders that are in children"}});
+  expectRefused({"check FILE"}, {{"f0.yaml", fanOut, "paths through a library"}});
 }
 
 TEST(Limits, OfPredicatesAndTextIr) {
