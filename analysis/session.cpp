@@ -8,8 +8,8 @@
 #include "frontend/workload/devices.hpp"
 #include "ir/counted.hpp"
 #include "ir/strings.hpp"
-#include "predjit/bundle.hpp"
 #include "runtime/bundle/bundle_store.hpp"
+#include "runtime/file_store.hpp"
 #include "runtime/switches.hpp"
 
 namespace predjit::analysis {
@@ -99,8 +99,8 @@ const Library& Session::library(const std::string& arch) {
   const std::string master = frontend::findMaster(path_, settings_.library.arch.empty() ? arch : settings_.library.arch,
                                                   settings_.library.profile);
   auto found = byMaster_.find(master);
-  if (found == byMaster_.end() && settings_.verifiesBundles && isBundle(master)) verifyBundle(master);
-  if (found == byMaster_.end()) found = byMaster_.emplace(master, Library::open(master, settings_.library)).first;
+  const auto open = settings_.verifiesBundles ? runtime::openVerified : runtime::openStore;
+  if (found == byMaster_.end()) found = byMaster_.emplace(master, open(master, settings_.library, nullptr)).first;
   return *(known = &found->second);
 }
 

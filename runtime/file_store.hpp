@@ -15,5 +15,8 @@ std::string distanceFor(const LibraryOptions& options);
 /// The same, but `master` may also be a bundle or text IR.
 std::shared_ptr<Store> openStore(const std::string& master, const LibraryOptions& options,
                                  std::vector<Error>* faults = nullptr);
+/// The same, but a bundle is first checked whole. A dispatcher checks only the parts that it reads.
+std::shared_ptr<Store> openVerified(const std::string& master, const LibraryOptions& options,
+                                    std::vector<Error>* faults = nullptr);
 
 }  // namespace predjit::runtime

@@ -18,6 +18,12 @@ std::shared_ptr<runtime::Store> runtime::openStore(const std::string& master, co
   return storeOf(std::move(text.module), {master, text.profile});
 }
 
+std::shared_ptr<runtime::Store> runtime::openVerified(const std::string& master, const LibraryOptions& options,
+                                                      std::vector<Error>* faults) {
+  if (isBundle(master)) verifyBundle(master);
+  return openStore(master, options, faults);
+}
+
 Library Library::open(const std::string& path, const LibraryOptions& options) {
   return Library(runtime::openStore(frontend::findMaster(path, options.arch, options.profile), options));
 }

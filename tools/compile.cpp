@@ -36,14 +36,13 @@ struct Compile {
   [[nodiscard]] int checkAge() const {
     verifyBundle(bundle);
     const BundleInfo info = inspectBundle(bundle);
-    LibraryOptions opening = settings.library;
-    if (opening.arch.empty()) opening.arch = info.device.arch;
+    const Library sources = Session(library, settings).library(info.device.arch);
     Device asked = settings.device(info.device);
     asked.arch = std::string(frontend::baseArch(asked.arch));
-    const std::string cause = isStale(bundle, Library::open(library, opening)) ? "it was compiled from other files"
-                              : asked != info.device                           ? "it was compiled for another device"
-                              : info.hasCurrentCode                            ? ""
-                                                                               : info.fallback;
+    const std::string cause = isStale(bundle, sources) ? "it was compiled from other files"
+                              : asked != info.device   ? "it was compiled for another device"
+                              : info.hasCurrentCode    ? ""
+                                                       : info.fallback;
     print(cat(printable(bundle), cause.empty() ? " is up to date" : " is stale: ", printable(cause), '\n'));
     return cause.empty() ? kDone : kFindings;
   }

@@ -142,7 +142,7 @@ class Dump {
   }
 
   void readLibrary() {
-    const Library library = Library::open(input_, settings_.library);
+    const Library library = Session(input_, settings_).library();
     runtime::Store& store = *library.store();
     library_ = store.description();
     uint32_t file = solution_ != kNone && child_.empty() ? library.find(static_cast<int32_t>(solution_)).file : 0;

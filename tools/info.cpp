@@ -247,7 +247,7 @@ struct Info {
     Value::List summaries;
     for (const std::string& master : masters()) {
       try {
-        const Survey survey(Library::open(master, settings.library));
+        const Survey survey(Session(master, settings).library());
         summaries.push_back(survey.summary(!settings.library.profile.empty()));
         if (!survey.whole()) status = kBadInput;
       } catch (const Error& error) {

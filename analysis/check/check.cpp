@@ -70,7 +70,7 @@ CheckReport check(const std::string& path, const CheckOptions& options) {
     std::vector<Error> indexFaults;
     std::shared_ptr<runtime::Store> store;
     try {
-      store = runtime::openStore(master, options.library, &indexFaults);
+      store = runtime::openVerified(master, options.library, &indexFaults);
     } catch (const Error& error) {
       if (masters.size() == 1) throw;
       const Case found{.id = "master", .file = stemOf(master), .detail = cat(error.code(), ": ", error.message())};

@@ -3,6 +3,7 @@
 
 #include "frontend/format/replace_file.hpp"
 #include "frontend/gemm/device.hpp"
+#include "frontend/tensile/locate.hpp"
 #include "ir/text/text.hpp"
 #include "predjit/bundle.hpp"
 #include "runtime/bundle/bundle_store.hpp"
@@ -200,7 +201,7 @@ predjit::BundleInfo predjit::compileBundle(const std::string& library, const std
   LibraryOptions opening = options.library;
   if (opening.arch.empty()) opening.arch = arch;
   // Opened afresh, as the numbers of files and expressions depend on the order in which they are read.
-  const Library sources = Library::open(library, opening);
+  const Library sources(runtime::openVerified(frontend::findMaster(library, opening.arch, opening.profile), opening));
   runtime::bundle::refuseToReplaceSources(sources, bundle);
   frontend::replaceFile(bundle, runtime::bundle::Compiler(sources, options).run());
   return inspectBundle(bundle);

@@ -76,12 +76,20 @@ TEST_F(BundleFaults, ADamagedPartNeverAnswers) {
 }
 
 TEST_F(BundleFaults, TheCommandRefusesDamageThatItsQueriesWouldNotReach) {
-  bytes_[70] ^= 1;
+  bytes_[bytes_.size() / 2] ^= 1;
   overwrite(bytes_);
-  const Outcome outcome = predjit({"select", bundle_, sourceDir() / "examples/problems.log", "--cu-count=304"});
-  EXPECT_EQ(outcome.status, 2);
-  EXPECT_EQ(outcome.out, "");
-  EXPECT_THAT(outcome.err, HasSubstr("the bundle is damaged"));
+  const std::vector<std::string> commands[] = {
+      {"select", bundle_, sourceDir() / "examples/problems.log", "--cu-count=304"},
+      {"check", bundle_},
+      {"info", bundle_},
+      {"dump", bundle_},
+      {"compile", bundle_, "-o", scratch_.path() / "other"}};
+  for (const std::vector<std::string>& command : commands) {
+    const Outcome outcome = predjit(command);
+    EXPECT_EQ(outcome.status, 2) << command[0];
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_THAT(outcome.err, HasSubstr("the bundle is damaged"));
+  }
 }
 
 TEST_F(BundleFaults, ReplacedWhileOpenItGivesTheOldAnswers) {
