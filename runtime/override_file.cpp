@@ -138,7 +138,19 @@ OverrideFile readOverrideFile(const std::string& path, Profile profile) {
   return parseOverrideFile(path, frontend::File(path).readAll(), profile);
 }
 
+void checkOverrideLimits(const std::string& path, std::string_view contents) {
+  workload::Lines lines = workload::Lines::of(contents);
+  try {
+    for (uint64_t rows = 0; const std::optional<std::string_view> line = lines.next();) {
+      if (!workload::isBlank(workload::trimmed(*line))) limits::check(++rows, kMostRows, "rows in an override file");
+    }
+  } catch (const Error& error) {
+    throw error.at({.file = path, .line = lines.number()});
+  }
+}
+
 OverrideFile parseOverrideFile(const std::string& path, std::string_view contents, Profile profile) try {
+  checkOverrideLimits(path, contents);
   using workload::Format;
   const Format wanted = isLite(profile) ? Format::HipblasltOverride : Format::RocblasOverride;
   workload::Reading reading{.options = {.profile = profile}, .lines = workload::Lines::of(contents)};
@@ -152,7 +164,6 @@ OverrideFile parseOverrideFile(const std::string& path, std::string_view content
     reading.begin(reading.lines.number(), *line);
     const std::string_view text = workload::trimmed(*line);
     if (workload::isBlank(text) || workload::gitVersionIn(reading, text)) continue;
-    limits::check(file.rows.size() + file.skipped.size() + 1, kMostRows, "rows in an override file");
     try {
       const Verdict verdict = table.read(reading, *line);
       hasOther |= verdict == Verdict::Unknown || (verdict == Verdict::Call && entry.format != wanted);

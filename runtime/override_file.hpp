@@ -38,6 +38,9 @@ struct OverrideFile {
   std::vector<Error> skipped{};
 };
 
+/// Throws if there are too many rows, or a line is too long. It parses no row.
+void checkOverrideLimits(const std::string& path, std::string_view contents);
+
 /// Throws if the file cannot be read, or is no override file of the BLAS library that `profile` stands for.
 OverrideFile readOverrideFile(const std::string& path, frontend::Profile profile);
 /// The same for its contents. `path` is for messages.

@@ -7,6 +7,7 @@
 #include "frontend/workload/text.hpp"
 #include "frontend/workload/workload.hpp"
 #include "predjit/blas.hpp"
+#include "runtime/override_file.hpp"
 #include "runtime/store.hpp"
 
 namespace predjit::analysis {
@@ -142,6 +143,7 @@ Remapped remap(const Library& before, const Library& after, const std::string& n
                 "give two builds of one of them");
   }
   if (std::ranges::any_of(options.gitVersion, workload::isSpace)) throw Error("bad-usage", "a revision is one word");
+  runtime::checkOverrideLimits(name, text);
   workload::ReadOptions reading{.profile = after.store()->description().profile, .device = options.device};
   if (after.architectures().size() == 1) reading.defaultArch = after.architectures()[0];
   workload::Workload file = workload::Workload::ofText(name, text, reading);
@@ -155,7 +157,7 @@ Remapped remap(const Library& before, const Library& after, const std::string& n
     try {
       entry = file.next();
     } catch (const Error& error) {
-      if (error.code() == "bad-encoding" || error.place().line == 0) throw;
+      if (error.code() == "limit" || error.place().line == 0) throw;
       result.rows.push_back({.outcome = Outcome::Unmapped, .line = error.place().line, .reason = error.message()});
       continue;
     }

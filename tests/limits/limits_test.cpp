@@ -227,7 +227,11 @@ TEST(Limits, OfWorkloadsAndOverrides) {
           {"anchors.yaml", holding("Tests:\n" + numbered(3000, [](size_t i) { return cat("- &a", i, " 1\n"); })),
            "anchors in a suite"},
       });
-  expectRefused({kWorkload + " --profile tensilelite"},
+  expectRefused(
+      {kOverrides, "remap ok.yaml ok.yaml FILE", "compile ok.yaml -o out --overrides FILE"},
+      {{"rows.txt", holding('\n' + repeated("N,N\n", (1U << 20) + 1)), "rows in an override file", ":1048578:"},
+       {"line.txt", sparse("\n", limits::kLineBytes + 2), "bytes in a line", ":2:"}});
+  expectRefused({kWorkload + " --profile tensilelite", "remap ok.yaml ok.yaml FILE --profile tensilelite"},
                 {{"group.log", holding("hipblaslt-bench --grouped_gemm" + repeated(" -m 1", 70000)),
                   "members in a group", ":1:"}});
 }
