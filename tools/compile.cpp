@@ -29,6 +29,9 @@ struct Compile {
     progress.clear();
     note(cat("wrote ", printable(bundle), ": ", counted(info.solutions, "solution"), " in ",
              counted(info.files, "file"), ", ", info.bytes, " bytes"));
+    if (const std::string path = settings.options.overrides.value_or(""); !path.empty())
+      notePassedOver(
+          runtime::readOverrideFile(path, frontend::profileNamed(Library::open(bundle, settings.library).profile())));
     if (!info.fallback.empty()) note("warning: " + info.fallback);
     return kDone;
   }

@@ -24,7 +24,6 @@ void declareEnum(const Command& command, const std::string& name, Enum& value, c
       name, [&value, words](const std::string& word) { value = static_cast<Enum>(words.valueOf(word)); }, names, help);
 }
 
-// Upstream drops such rows without a word, and users go on believing that they are tuned.
 void noteOverrides(const std::map<Device, Selector>& selectors) {
   std::set<uint64_t> unusable;
   const runtime::OverrideFile* file = nullptr;
@@ -37,17 +36,7 @@ void noteOverrides(const std::map<Device, Selector>& selectors) {
         unusable.insert(file->rows[row].line);
     }
   }
-  if (file == nullptr) return;
-  for (const Error& error : file->skipped) {
-    if (error.place().line == 0)
-      return note(printable(cat("note: no override applies, for ", file->path, ": ", error.message())));
-    unusable.insert(error.place().line);
-  }
-  if (unusable.empty()) return;
-  const bool firstSkipped = !file->skipped.empty() && file->skipped[0].place().line == *unusable.begin();
-  note(printable(cat("note: passed over ", counted(unusable.size(), "row"), " of ", file->path, " (first at line ",
-                     *unusable.begin(), firstSkipped ? ": " + file->skipped[0].message() : "",
-                     "); `predjit check --overrides` says why")));
+  if (file != nullptr) notePassedOver(*file, std::move(unusable));
 }
 
 }  // namespace
@@ -112,6 +101,20 @@ void Settings::declareEngine(const Command& command) {
 
 void Settings::declareIsa(const Command& command) {
   declareEnum(command, "--isa", options.isa, analysis::isaNames(), "The instructions that native code may use");
+}
+
+// Upstream drops such rows without a word, and users go on believing that they are tuned.
+void notePassedOver(const runtime::OverrideFile& file, std::set<uint64_t> unusable) {
+  for (const Error& error : file.skipped) {
+    if (error.place().line == 0)
+      return note(printable(cat("note: no override applies, for ", file.path, ": ", error.message())));
+    unusable.insert(error.place().line);
+  }
+  if (unusable.empty()) return;
+  const bool firstSkipped = !file.skipped.empty() && file.skipped[0].place().line == *unusable.begin();
+  note(printable(cat("note: passed over ", counted(unusable.size(), "row"), " of ", file.path, " (first at line ",
+                     *unusable.begin(), firstSkipped ? ": " + file.skipped[0].message() : "",
+                     "); `predjit check --overrides` says why")));
 }
 
 void noteFallback(const Session& session) {

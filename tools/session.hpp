@@ -1,7 +1,10 @@
 // The flags that every subcommand shares, and the libraries and selectors that they lead to.
 #pragma once
 
+#include <set>
+
 #include "analysis/session.hpp"
+#include "runtime/override_file.hpp"
 #include "tools/command.hpp"
 
 namespace predjit::tools {
@@ -21,6 +24,8 @@ Takes takesProfile();
 
 using analysis::Session;
 
+/// Tells the user of the rows that the file skips, and of those on the `unusable` lines.
+void notePassedOver(const runtime::OverrideFile& file, std::set<uint64_t> unusable = {});
 /// Tells the user if --engine jit could not be honoured, or a row of the override file.
 void noteFallback(const Session& session);
 

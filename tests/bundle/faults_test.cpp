@@ -92,6 +92,16 @@ TEST_F(BundleFaults, TheCommandRefusesDamageThatItsQueriesWouldNotReach) {
   }
 }
 
+TEST_F(BundleFaults, CompileNotesTheOverrideRowsThatItCannotRead) {
+  const std::string rows = scratch_.write("rows.txt",
+                                          "Git Version: "
+                                          "1a2b\nT,N,0,1,3000,2000,1000,1,1000,3000000,1,1000,2000000,3000,6000000,"
+                                          "3000,6000000,f16_r,f16_r,f16_r,f16_r,f32_r,0,0,");
+  const Outcome outcome = predjit({"compile", library_, "-o", bundle_, "--overrides", rows});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("note: passed over 1 row of " + rows + " (first at line 2"));
+}
+
 TEST_F(BundleFaults, ReplacedWhileOpenItGivesTheOldAnswers) {
   const Selector selector(bundle_, kDevice);
   changeLibrary();
