@@ -40,7 +40,10 @@ Dispatcher::Dispatcher(std::shared_ptr<Store> store, const frontend::Context& co
 }
 
 void Dispatcher::admitNested(uint32_t file, const Request& request) const {
-  if (request.depth > limits::kChildDepth) throw store_->tooDeep(file);
+  if (request.depth > limits::kChildDepth) {
+    store_->checkPlaceholders();  // It names the circle, if that is the cause.
+    throw store_->tooDeep(file);
+  }
   if (++*request.nestedVisits > kMaxNestedVisits) {
     throw Error("limit",
                 cat("one query follows more than the limit of ", kMaxNestedVisits,

@@ -192,6 +192,7 @@ class FileStore final : public Store {
 
   // If reading fails, the evidence so far may have shown too little, so it tries again with that of the whole file.
   ir::Module readUnder(Evidence& evidence, const Document& document, uint32_t file) {
+    options_.ownName = nameOf(file);
     const size_t earlierFaults = options_.faults != nullptr ? options_.faults->size() : 0;
     const auto showsMore = [&] {
       return !fixed_ && (file == 0 || isLite(description_.profile)) && evidence.addWholeFile(document);

@@ -35,7 +35,7 @@ const std::vector<std::string>& Library::architectures() const { return store_->
 
 void Library::loadAll() const {
   for (uint32_t file = 0; file < store_->fileCount(); ++file) store_->indicesOf(file);
-  if (const std::vector<uint32_t> deep = store_->filesTooDeep(); !deep.empty()) throw store_->tooDeep(deep[0]);
+  store_->checkPlaceholders();
 }
 
 Solution Library::find(int32_t index) const { return store_->find(index); }

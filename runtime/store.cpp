@@ -65,10 +65,7 @@ const Loaded& Store::loadNow(uint32_t file) {
     return state.loaded.getOr([&] {
       Loaded loaded{read(file), {}, {}, {}};
       validateTables(loaded.module);
-      for (const std::string& child : loaded.module.children) {
-        if (child == state.name) throw Error("bad-placeholder", "a Placeholder names the file that holds it");
-        loaded.children.push_back(fileNamed(child));
-      }
+      for (const std::string& child : loaded.module.children) loaded.children.push_back(fileNamed(child));
       loaded.indices.reserve(loaded.module.solutions.size());
       for (const ir::SolutionDef& solution : loaded.module.solutions) loaded.indices.push_back(solution.index);
       loaded.tables = std::vector<Once<search::Blob>>(loaded.module.nodes.size());
@@ -81,24 +78,39 @@ const Loaded& Store::loadNow(uint32_t file) {
   }
 }
 
-std::vector<uint32_t> Store::filesTooDeep() const {
-  std::vector<uint32_t> reached{0};
+std::map<uint32_t, Error> Store::placeholderFaults() const {
+  std::map<uint32_t, Error> faults;
+  std::map<uint32_t, std::vector<uint32_t>> ways{{0, {0}}};  // One to each file at the depth in hand.
   for (uint32_t depth = 0; depth <= limits::kChildDepth; ++depth) {
-    std::vector<uint32_t> next;
-    for (const uint32_t file : reached) {
+    for (const auto& [file, way] : std::exchange(ways, {})) {
       const Loaded* loaded = files_[file].loaded.get();
-      if (loaded != nullptr) next.insert(next.end(), loaded->children.begin(), loaded->children.end());
+      if (loaded == nullptr) continue;
+      for (const uint32_t child : loaded->children) {
+        std::string circle;
+        for (auto on = std::ranges::find(way, child); on != way.end(); ++on) circle += cat('\'', nameOf(*on), "' -> ");
+        if (!circle.empty()) {
+          faults.try_emplace(file, "bad-placeholder",
+                             cat("placeholders lead in a circle: ", circle, '\'', nameOf(child), '\''), "",
+                             Place{.file = description_.path});
+        } else if (const auto [next, isNew] = ways.try_emplace(child, way); isNew) {
+          next->second.push_back(child);
+        }
+      }
     }
-    std::ranges::sort(next);
-    reached.assign(next.begin(), std::unique(next.begin(), next.end()));
   }
-  return reached;
+  for (const auto& [file, way] : ways) faults.try_emplace(file, tooDeep(file));
+  return faults;
+}
+
+void Store::checkPlaceholders() const {
+  if (const std::map<uint32_t, Error> faults = placeholderFaults(); !faults.empty())
+    throw Error(faults.begin()->second);
 }
 
 Error Store::tooDeep(uint32_t file) const {
   return {"bad-placeholder",
           cat("placeholders lead more than ", limits::kChildDepth, " files deep, to '", nameOf(file), "'"),
-          "some files may name one another",
+          "",
           {.file = description_.path}};
 }
 

@@ -50,8 +50,10 @@ class Store {
     return loaded != nullptr ? *loaded : loadNow(file);
   }
 
-  /// By the files that are loaded: those that are on a circle of placeholders, or further down than a query goes.
-  [[nodiscard]] std::vector<uint32_t> filesTooDeep() const;
+  /// By the files that are loaded: those that close a circle of placeholders, or are further down than a query goes.
+  [[nodiscard]] std::map<uint32_t, Error> placeholderFaults() const;
+  /// Throws the first of them.
+  void checkPlaceholders() const;
   [[nodiscard]] Error tooDeep(uint32_t file) const;
 
   /// The position of `solution` among its file's. Throws if it is not one of this library's.

@@ -85,8 +85,8 @@ class Survey {
         unreadable_.emplace_back(store_.nameOf(file));
       }
     }
-    for (const uint32_t file : store_.filesTooDeep()) {
-      note(store_.tooDeep(file).what());
+    for (const auto& [file, fault] : store_.placeholderFaults()) {
+      note(fault.what());
       unreadable_.emplace_back(store_.nameOf(file));
     }
   }

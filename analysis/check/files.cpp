@@ -94,7 +94,11 @@ void readFiles(Inspection& inspection) {
       inspection.report(kDuplicate, std::move(found));
     }
   }
-  for (const uint32_t file : store.filesTooDeep()) inspection.report(kPlaceholderLoop, inspection.atFile(file));
+  for (const auto& [file, fault] : store.placeholderFaults()) {
+    Case found = inspection.atFile(file);
+    found.detail = fault.message();
+    inspection.report(kPlaceholderLoop, std::move(found));
+  }
 }
 
 }  // namespace predjit::analysis

@@ -15,6 +15,8 @@ struct ReadOptions {
   /// If set, a solution index that dangles or repeats is noted here and reading goes on. Otherwise the first is an
   /// error, and of repeated indices the last counts, as they do upstream.
   std::vector<Error>* faults = nullptr;
+  /// What a Placeholder would call the file that is being read.
+  std::string ownName{};
 };
 
 struct LibraryFile {

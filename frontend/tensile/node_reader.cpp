@@ -152,6 +152,7 @@ Row NodeReader::readPlaceholder() {
       name->find('\0') != std::string::npos) {
     throw Error("bad-placeholder", cat("a Placeholder must name a file in the master's own folder, not '", *name, "'"));
   }
+  if (*name == options_.ownName) throw Error("bad-placeholder", "a Placeholder names the file that holds it");
   const auto [child, isNew] = childIds_.try_emplace(*name, module_.children.size());
   if (isNew) module_.children.push_back(*name);
   limits::check(module_.children.size(), limits::kFileChildren, "children of a file");

@@ -91,7 +91,8 @@ TEST(Limits, EverySubcommandRefusesABadLibrary) {
           {"zero.yaml", holding(library("{type: SizeMultiple, index: 0, value: 0}")), "found 0", ":2:21"},
           {"index.yaml", holding(library("{type: StrideAEqual, index: 3, value: 1}")), "outside the problem", ":2:21"},
           {"outside.yaml", holding(leadingTo("/etc/passwd")), "the master's own folder", ":3:"},
-          {"self.yaml", holding(leadingTo("self")), "names the file that holds it"},
+          {"self.yaml", holding(leadingTo("self")), "names the file that holds it", ":3:"},
+          {"self.dat", holding(packed(leadingTo("self"))), "names the file that holds it", "at library (byte"},
       });
 }
 
@@ -164,7 +165,7 @@ TEST(Limits, OfPlaceholdersWithinPlaceholders) {
   };
   expectRefused({kSelect, kSelect + " --query all", "info FILE", "compile FILE -o out"},
                 {{"f0.yaml", chain(limits::kChildDepth + 1, library()), "more than 8 files deep"},
-                 {"f0.yaml", chain(2, leadingTo("f1")), "more than 8 files deep"}});
+                 {"f0.yaml", chain(2, leadingTo("f1")), "in a circle: 'f1' -> 'f2' -> 'f1'"}});
 
   const auto fanOut = [](const fs::path& master) {
     for (int i = 0; i < 5; ++i) {
