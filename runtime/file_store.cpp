@@ -139,6 +139,11 @@ class FileStore final : public Store {
     return sources_[file].path;
   }
 
+  Place placeInFile(uint32_t file, uint32_t position, const Place& within) override {
+    const auto lock = lockLoading();
+    return open(file).placeOf(sources_[file].recordOffsets[position] + within.byte.value_or(0));
+  }
+
   // Indices hold for one build only, so a file of another build must never join those already read.
   [[nodiscard]] Document open(uint32_t file) {
     Source& source = sources_[file];

@@ -42,7 +42,9 @@ Solution Library::find(int32_t index) const { return store_->find(index); }
 const SolutionInfo& Library::info(Solution solution) const { return store_->info(solution); }
 
 Value Library::record(Solution solution) const {
-  return frontend::decode(store_->readRecord(solution.file, store_->positionOf(solution)));
+  Value record;
+  store_->inRecord(solution, [&](frontend::Reader& reader) { record = reader.value(); });
+  return record;
 }
 
 }  // namespace predjit

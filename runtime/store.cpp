@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "frontend/format/reader.hpp"
 #include "runtime/native/planner.hpp"
 #include "runtime/process.hpp"
 
@@ -137,6 +136,18 @@ Solution Store::find(int32_t index) {
   return {};
 }
 
+void Store::inRecord(Solution solution, const std::function<void(frontend::Reader&)>& read) {
+  const uint32_t position = positionOf(solution);
+  const frontend::Document record("", frontend::Syntax::Msgpack, readRecord(solution.file, position));
+  try {
+    frontend::Reader reader(record);
+    reader.located([&] { read(reader); });
+  } catch (const Error& error) {
+    throw Error(error.code(), cat("the record of solution ", solution.index, ": ", error.message()), error.help(),
+                placeInFile(solution.file, position, error.place()));
+  }
+}
+
 const SolutionInfo& Store::info(Solution solution) {
   const uint32_t position = positionOf(solution);
   const File& state = files_[solution.file];
@@ -144,10 +155,7 @@ const SolutionInfo& Store::info(Solution solution) {
       state.infos.getOr([&] { return std::vector<Once<SolutionInfo>>(indicesOf(solution.file).size()); });
   return infos[position].getOr([&] {
     SolutionInfo info{.index = solution.index, .file = state.name};
-    const frontend::Document record(pathOf(solution.file), frontend::Syntax::Msgpack,
-                                    readRecord(solution.file, position));
-    frontend::Reader reader(record);
-    reader.located([&] {
+    inRecord(solution, [&](frontend::Reader& reader) {
       reader.entries([&](std::string_view key) {
         std::string* name = key == "name" ? &info.name : key == "kernelName" ? &info.kernelName : nullptr;
         return name != nullptr && (*name = reader.string(), true);

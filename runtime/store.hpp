@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "frontend/format/reader.hpp"
 #include "frontend/gemm/context.hpp"
 #include "frontend/tensile/profile.hpp"
 #include "ir/module.hpp"
@@ -66,6 +67,8 @@ class Store {
   virtual frontend::Profile profileOf(uint32_t /*file*/) { return description_.profile; }
   /// A solution's record, as msgpack.
   virtual std::string readRecord(uint32_t file, uint32_t position) = 0;
+  /// Calls `read` at the start of a record. An Error from it is given the solution and the place.
+  void inRecord(Solution solution, const std::function<void(frontend::Reader&)>& read);
 
   /// Throws an Error if this library cannot answer for that device and those options.
   virtual void admit(const frontend::Context& /*context*/) const {}
@@ -86,6 +89,10 @@ class Store {
   virtual ir::Module read(uint32_t file) = 0;
   /// Called with that lock held, when a file is first named.
   virtual void discovered(uint32_t /*file*/) {}
+  /// The place in a file of what is at `within` in one of its records.
+  virtual Place placeInFile(uint32_t file, uint32_t /*position*/, const Place& within) {
+    return {.file = pathOf(file), .path = within.path};
+  }
   /// The file of that name, which is added if it is new.
   uint32_t fileNamed(const std::string& name);
 

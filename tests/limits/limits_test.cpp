@@ -278,6 +278,13 @@ TEST(Limits, APlainFileDoesNotStandInForABrokenCompressedOne) {
   expectRefused({kSelect, cat("select master.dat", kProblem)}, {{"a.dat.zlib", besidePlain, "it ends early"}});
 }
 
+TEST(Limits, AFaultInARecordThatIsReadLateHasItsPlaceInTheFile) {
+  const std::string named = library(kTruePred + ", name: [1]");
+  expectRefused({kSelect + " --format csv"},
+                {{"name.dat", holding(packed(named)), "the record of solution 1", "at solutions[0].name (byte 90)"},
+                 {"name.yaml", holding(named), "the record of solution 1", ":2:"}});
+}
+
 // The deepest nesting needs the most stack, and a pass that tried all pairs of operands would take minutes.
 TEST(Limits, WhatIsJustWithinThemWorks) {
   const Scratch scratch;
