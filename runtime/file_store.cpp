@@ -69,6 +69,7 @@ class FileStore final : public Store {
     for (uint32_t file = 1; file < fileCount() && !evidence_.settled(); ++file) {
       try {
         if (addStart(evidence_, open(file))) break;
+        load(file);  // Its own children may have one.
       } catch (const Error&) {
         continue;  // The queries that need this child will report it.
       }
@@ -260,7 +261,9 @@ std::shared_ptr<Store> openFiles(const std::string& master, const LibraryOptions
   const std::shared_ptr<FileStore> store = openAs({}, evidence);
   if (hasRecords) return store;
   evidence = store->probeChildren();
-  return evidence.verdict() == store->description().profile ? store : openAs({}, evidence);
+  // The faults of a child that the probe has read would pass for the master's.
+  const bool serves = evidence.verdict() == store->description().profile && (faults == nullptr || faults->empty());
+  return serves ? store : openAs({}, evidence);
 }
 
 }  // namespace predjit::runtime

@@ -285,6 +285,15 @@ TEST(Limits, AFaultInARecordThatIsReadLateHasItsPlaceInTheFile) {
                  {"name.yaml", holding(named), "the record of solution 1", ":2:"}});
 }
 
+TEST(Limits, TheDialectIsInferredFromSolutionsFurtherDown) {
+  const Scratch scratch;
+  scratch.write("b.yaml", "{solutions: [], library: " + placeholder("c") + '}');
+  scratch.write("c.yaml", library("{type: TypesEqual, value: [Half, Half, Half, Half, Half]}"));
+  const Library opened = Library::open(scratch.write("a.yaml", "{solutions: [], library: " + placeholder("b") + '}'));
+  EXPECT_TRUE(opened.isTensileLite());
+  EXPECT_NO_THROW(opened.loadAll());
+}
+
 // The deepest nesting needs the most stack, and a pass that tried all pairs of operands would take minutes.
 TEST(Limits, WhatIsJustWithinThemWorks) {
   const Scratch scratch;
