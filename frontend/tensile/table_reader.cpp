@@ -12,6 +12,8 @@ using ir::Search;
 
 namespace {
 
+constexpr uint32_t kMostWrittenKeys = limits::kTableKeys - 1;  // A decision tree gets one more, for the kind of query.
+
 std::vector<std::pair<std::string_view, Search>> distancesOf(Profile profile) {
   const bool lite = isLite(profile);
   std::vector<std::pair<std::string_view, Search>> searches = {
@@ -77,7 +79,7 @@ Row NodeReader::readCandidate() {
 std::vector<ir::ExprId> NodeReader::readKeys(Subjects subjects) {
   std::vector<ir::ExprId> keys;
   reader_.elements([&] {
-    limits::check(keys.size() + 2, limits::kTableKeys, "keys in a table");
+    limits::check(keys.size() + 1, kMostWrittenKeys, "keys in a table");
     const Expr key = expr(lowerTree(p_, reader_.value(), subjects));
     keys.push_back((subjects == kTreeFeature ? f32(key) : key).in(pool_));
   });
@@ -100,7 +102,7 @@ Row NodeReader::readMatching() {
   };
   const auto readKey = [&] {
     const size_t size = reader_.beginList();
-    limits::check(size, limits::kTableKeys, "keys in a table");
+    limits::check(size, kMostWrittenKeys, "keys in a table");
     if (size != width.value_or(size))
       throw Error("bad-value", cat("expected a key of ", *width, " numbers, found one of ", size));
     width = size;
