@@ -76,7 +76,7 @@ std::string printable(std::string_view text) {
 std::string firstLine(std::string_view text) {
   constexpr size_t kLongest = 1U << 20;
   text = text.substr(0, kLongest + 1);
-  text = text.substr(0, text.find('\n'));
+  text = text.substr(0, text.find(lineEndOf(text)));
   if (text.size() > kLongest) return {};
   return std::string(text.substr(0, text.size() - (text.ends_with('\r') ? 1 : 0)));
 }

@@ -45,6 +45,9 @@ std::string validUtf8(std::string_view text);
 /// `text` with its control characters and such bytes spelled out, so that it cannot steer or garble a terminal.
 std::string printable(std::string_view text);
 
+/// What ends the lines of `text`: a line feed or, if it has none, a carriage return.
+inline char lineEndOf(std::string_view text) { return text.find('\n') != std::string_view::npos ? '\n' : '\r'; }
+
 /// The line that `text` starts with, for a Place. Nothing if it is too long to be worth copying.
 std::string firstLine(std::string_view text);
 

@@ -120,8 +120,9 @@ Value Document::value() const {
 }
 
 void forEachJsonLine(const std::string& name, std::string_view text, const std::function<void(const Value&)>& take) {
+  const char lineEnd = lineEndOf(text);
   for (uint64_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find('\n'));
+    const std::string_view line = text.substr(0, text.find(lineEnd));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     if (line.find_first_not_of(" \t\r") == std::string_view::npos) continue;
     try {

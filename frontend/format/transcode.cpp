@@ -11,8 +11,9 @@ void packText(Syntax syntax, std::string_view text, Packer& out, Place& place) {
 }
 
 Place withSourceLine(Place place, std::string_view text) {
+  const char lineEnd = lineEndOf(text);
   for (uint64_t line = 1; line < place.line; ++line) {
-    const size_t end = text.find('\n');
+    const size_t end = text.find(lineEnd);
     text.remove_prefix(end == std::string_view::npos ? text.size() : end + 1);
   }
   place.sourceLine = firstLine(text);
@@ -44,8 +45,8 @@ void pack(const Value& value, Packer& out) {
 }  // namespace
 
 void moveAfter(std::string_view before, Place& place) {
-  place.line = std::ranges::count(before, '\n') + 1;
-  place.column = before.size() - before.rfind('\n');
+  place.line = std::ranges::count(before, lineEndOf(before)) + 1;
+  place.column = before.size() - before.rfind(lineEndOf(before));
 }
 
 std::string toMsgpack(Syntax syntax, std::string_view text) {

@@ -28,7 +28,7 @@ bool isTextIr(std::string_view text) {
 
 bool isJsonLines(std::string_view text) {
   text = significant(text);
-  const std::string_view line = text.substr(0, text.find('\n'));
+  const std::string_view line = text.substr(0, text.find(lineEndOf(text)));
   return line.starts_with("{\"") && line[line.find_last_not_of(" \t\r")] == '}' &&
          !significant(text.substr(line.size())).empty();
 }

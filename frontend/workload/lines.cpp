@@ -71,12 +71,13 @@ std::optional<std::string_view> Lines::next() {
   if (consumed() == 0) checkEncoding();
   if (!std::exchange(sameLine_, false)) ++number_;
 
-  // A lone carriage return ends a line too, but editors do not count it, and progress bars write many.
+  // A lone carriage return ends a line too. Among line feeds editors do not count it, and progress bars write many.
+  hasLineFeeds_ |= lineFeed_ < end_;
   lineEnd_ = std::min(std::string_view(window_.data(), lineFeed_).find('\r', std::max(lineEnd_, at_)), lineFeed_);
   std::string_view line(&window_[at_], lineEnd_ - at_);
   at_ += line.size() + 1;
-  sameLine_ = at_ < lineFeed_;
-  if (!sameLine_) at_ = std::min(lineFeed_ + 1, end_);
+  sameLine_ = hasLineFeeds_ && at_ < lineFeed_;
+  if (at_ >= lineFeed_) at_ = std::min(lineFeed_ + 1, end_);
   limits::check(line.size(), limits::kLineBytes, "bytes in a line");
 
   // Joined files have a mark in the middle.

@@ -40,7 +40,7 @@ class Lines {
   size_t lineEnd_ = 0;   // Nor a carriage return, up to this. So the rest of a line is not searched again.
   uint64_t base_ = 0;    // The file's offset of the window.
   uint64_t number_ = 0;
-  bool sameLine_ = false;
+  bool sameLine_ = false, hasLineFeeds_ = false;
 };
 
 }  // namespace predjit::workload

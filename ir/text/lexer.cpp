@@ -196,8 +196,9 @@ double Lexer::real() {
 Place Lexer::placeOf(const Token& token) const {
   const size_t offset = token.text.data() - source_.data();
   const std::string_view before = source_.substr(0, offset);
-  const size_t start = before.rfind('\n') + 1;
-  return {*fileName_, static_cast<uint64_t>(std::ranges::count(before, '\n')) + 1, offset - start + 1,
+  const char lineEnd = lineEndOf(source_);
+  const size_t start = before.rfind(lineEnd) + 1;
+  return {*fileName_, static_cast<uint64_t>(std::ranges::count(before, lineEnd)) + 1, offset - start + 1,
           firstLine(source_.substr(start))};
 }
 

@@ -300,6 +300,13 @@ TEST(Limits, TheDialectIsInferredFromSolutionsFurtherDown) {
   EXPECT_NO_THROW(opened.loadAll());
 }
 
+TEST(Limits, LinesThatEndInACarriageReturnAreCounted) {
+  expectRefused({kWorkload}, {{"mac.log", holding("# a\r\rrocblas-bench -m x\r"), "found 'x'", ":3:18"}});
+  expectRefused({kEval}, {{"mac.pir", holding("pred @p(m: u64) =\r\r  m == )\r"), " 3 |   m == )\n", ":3:8"},
+                          {"mac.json", holding("{\r\"type\":\r?\r}"), " 3 | ?\n", ":3:"},
+                          {"mac.jsonl", holding(repeated(kTruePred + '\r', 2) + "{?}\r"), "not valid JSON", ":3:"}});
+}
+
 // The deepest nesting needs the most stack, and a pass that tried all pairs of operands would take minutes.
 TEST(Limits, WhatIsJustWithinThemWorks) {
   const Scratch scratch;
