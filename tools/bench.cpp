@@ -49,7 +49,7 @@ class Bench {
       if (cases.empty()) timeLoading(library, opening, *entry);
       cases.push_back({&entries.selector(), entry->problem()});
     }
-    if (cases.empty()) throw Error("no-problems", "there is nothing to time");
+    if (cases.empty()) throw Error("no-problems", "there is nothing to time", "", {.file = entries.workload().name()});
     lite_ = library.isTensileLite();
     found_.resize(1 << 17);
     timeQueries(cases);

@@ -238,6 +238,7 @@ TEST(Limits, OfWorkloadsAndOverrides) {
       {kOverrides, "remap ok.yaml ok.yaml FILE", "compile ok.yaml -o out --overrides FILE"},
       {{"rows.txt", holding('\n' + repeated("N,N\n", (1U << 20) + 1)), "rows in an override file", ":1048578:"},
        {"line.txt", sparse("\n", limits::kLineBytes + 2), "bytes in a line", ":2:"}});
+  expectRefused({"bench ok.yaml FILE"}, {{"blank.log", holding("\n"), "blank.log: error[no-problems]"}});
   expectRefused({kWorkload + " --profile tensilelite", "remap ok.yaml ok.yaml FILE --profile tensilelite"},
                 {{"group.log", holding("hipblaslt-bench --grouped_gemm" + repeated(" -m 1", 70000)),
                   "members in a group", ":1:"}});
