@@ -55,6 +55,9 @@ void applyFlags(Call& call, const ReadOptions& options) {
     if (key == Type || key == OutType) erase({OutType, CType, DType});
     if (key == Transposes) erase({TransA, TransB});
     if (key == Scale) erase({ScaleA, ScaleB});
+    // A function without a batch has no strides, whatever the tool's defaults are.
+    if (key == Batch && !rocblasName(call.text(Function)).value_or(RocblasName{.batched = true}).batched)
+      erase({StrideA, StrideB, StrideC, StrideD});
   }
   for (const auto& [key, value] : options.arguments) call.set(key, value);
 }
@@ -78,6 +81,8 @@ class Filler {
  public:
   Filler(const Reading& reading, const Call& call)
       : reading_(reading), entry_(reading.entry), call_(call), function_(rocblasName(call.text(Key::Function))) {
+    if (function_ && !function_->batched && byFlag(Key::Batch) && call.size(Key::Batch, 1) != 1)
+      function_->batched = function_->strided = true;
     readTypes();
     gemm_.trans_a = transpose(Key::TransA, 0);
     gemm_.trans_b = transpose(Key::TransB, 1);
@@ -95,9 +100,7 @@ class Filler {
     gemm.workspace_size = call_.bytes(Key::Workspace, usual);
     // To rocblas-bench, 0 is no fixed workspace.
     const bool forBench = entry_.format == Format::RocblasBench || entry_.format == Format::Suite;
-    const auto isWorkspace = [](const auto& flag) { return flag.first == Key::Workspace; };
-    if (gemm.workspace_size == 0 && forBench && std::ranges::none_of(reading_.options.arguments, isWorkspace))
-      gemm.workspace_size = usual;
+    if (gemm.workspace_size == 0 && forBench && !byFlag(Key::Workspace)) gemm.workspace_size = usual;
     // Only a trace shows the pointers. rocblas-bench works in place, as most applications do, where it can.
     const bool alike = gemm.ldc == gemm.ldd && gemm.stride_c == gemm.stride_d && gemm.c_type == gemm.d_type;
     gemm.c_equals_d = call_.has(Key::InPlace) ? call_.yes(Key::InPlace) : alike && !call_.yes(Key::OutOfPlace);
@@ -144,6 +147,10 @@ class Filler {
   }
 
  private:
+  [[nodiscard]] bool byFlag(Key key) const {
+    return std::ranges::any_of(reading_.options.arguments, [&](const auto& flag) { return flag.first == key; });
+  }
+
   // Before ROCm 7 a library has one name for both encodings of fp8. Since then a bare name means OCP, which gfx94x
   // lacks; so there, a name that does not say which is the device's own.
   [[nodiscard]] DataType type(Key key) const {
@@ -187,7 +194,7 @@ class Filler {
     static const NameTable<DataType> kFast = {{Half, "f32_f16_r f32_f16 f32_fast_f16_r"},
                                               {BFloat16, "f32_bf16_r f32_bf16 f32_fast_bf16_r"}};
     // The functions without `_ex` compute in their own type, even Half.
-    if (function_ && !function_->ex) return {gemm_.a_type, None};
+    if (function_ && !function_->ex && !byFlag(Key::ComputeType)) return {gemm_.a_type, None};
     std::string_view name = call_.text(Key::ComputeType);
     if (name.empty()) {
       if (call_.named(Key::ComputeType)) Call::lack("the compute type", Key::ComputeType);
@@ -247,9 +254,11 @@ class Filler {
   [[nodiscard]] RocblasFunction rocblasFunction() const {
     using enum RocblasFunction;
     if (!function_) return gemm_.batch_count == 1 && !call_.has(Key::StrideA) ? GemmEx : GemmStridedBatchedEx;
-    if (function_->strided) return function_->ex ? GemmStridedBatchedEx : GemmStridedBatched;
-    if (function_->batched) return function_->ex ? GemmBatchedEx : GemmBatched;
-    return function_->ex ? GemmEx : Gemm;
+    // Only the functions with `_ex` take these.
+    const bool ex = function_->ex || byFlag(Key::ComputeType) || byFlag(Key::DType) || byFlag(Key::Ldd);
+    if (function_->strided) return ex ? GemmStridedBatchedEx : GemmStridedBatched;
+    if (function_->batched) return ex ? GemmBatchedEx : GemmBatched;
+    return ex ? GemmEx : Gemm;
   }
 
   // Bench lines give a number, and the other logs a name.

@@ -304,6 +304,18 @@ TEST(Workload, FlagsWinExceptOverACasesHardware) {
   EXPECT_EQ(shape(row), "T N 1 2 3 1 BFloat16 Float Float");
 }
 
+TEST(Workload, AFlagWinsWhereTheFunctionLacksTheArgument) {
+  const auto with = [](Key key, const char* value) {
+    return fields(only("rocblas-bench -f gemm -r h -m 256 -n 2 -k 3", {.arguments = {{key, value}}}).problem(),
+                  {"batch", "stride_a", "ldd", "d_type", "compute_type"});
+  };
+  EXPECT_EQ(with(Key::Batch, "1"), "1 0 256 Half Half");
+  EXPECT_EQ(with(Key::Batch, "8"), "8 768 256 Half Half");
+  EXPECT_EQ(with(Key::ComputeType, "f32"), "1 1 256 Half Float");
+  EXPECT_EQ(with(Key::DType, "f32"), "1 1 256 Float Half");
+  EXPECT_EQ(with(Key::Ldd, "300"), "1 1 300 Half Half");
+}
+
 TEST(Workload, ACaseTakesWholeFloatsAsSizes) {
   const Entry entry =
       only(R"({"problem":{"trans_a":"N","trans_b":"T","m":64.0,"n":2,"k":3,"stride_a":0.0,"beta":0.0,)"
