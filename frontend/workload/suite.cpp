@@ -127,20 +127,51 @@ class SuiteReader::Tests {
                      .sourceLine = std::string(line < lines_.size() ? lines_[line] : "")});
   }
 
+  void checkAt(const yaml_node_t& value, uint64_t amount, uint64_t limit, std::string_view what) const try {
+    limits::check(amount, limit, what);
+  } catch (const Error& error) {
+    throw located(error, value.start_mark.line, value.start_mark.column + 1);
+  }
+
+  // What a map merges in with `<<`, and then its own pairs. The tools' scripts load a suite with PyYAML, for which a
+  // key of the map's own hides a merged one, and one of an earlier map in the list hides that of a later.
+  std::span<const yaml_node_pair_t> mergedPairsOf(const yaml_node_t& map, uint32_t depth = 0) {
+    const auto nameIn = [&](const yaml_node_pair_t& pair) { return textOf(node(pair.key)); };
+    if (const auto known = merged_.find(&map); known != merged_.end()) return known->second;
+    if (std::ranges::count(pairsOf(map), "<<", nameIn) == 0) return pairsOf(map);
+    checkAt(map, depth, limits::kNesting, "levels of nesting");
+    std::set<std::string_view> names;
+    for (const yaml_node_pair_t& pair : pairsOf(map)) names.insert(nameIn(pair));
+    std::vector<yaml_node_pair_t> all, own;
+    for (const yaml_node_pair_t& pair : pairsOf(map)) {
+      if (nameIn(pair) != "<<") {
+        own.push_back(pair);
+        continue;
+      }
+      const std::span list = itemsOf(node(pair.value));
+      for (const int source : list.empty() ? std::span(&pair.value, 1) : list) {
+        checkAt(map, ++mergedCount_, limits::kValueElements, "merged values in a suite");
+        if (node(source).type != YAML_MAPPING_NODE) all.push_back({pair.key, source});  // An undefined alias.
+        for (const yaml_node_pair_t& part : mergedPairsOf(node(source), depth + 1)) {
+          ++mergedCount_;
+          if (nameIn(part) == "<<" || names.insert(nameIn(part)).second) all.push_back(part);
+        }
+      }
+    }
+    all.insert(all.end(), own.begin(), own.end());
+    return merged_[&map] = std::move(all);
+  }
+
   // Follows `visit`, but takes each value once, so that a suite past the limits is refused before its first problem.
   Extent extentOf(std::string_view name, const yaml_node_t& value, uint32_t depth) {
     const std::optional<Key> key = keyNamed(name);
     const std::span items = itemsOf(value);
-    const std::span pairs = pairsOf(value);
+    const std::span pairs = mergedPairsOf(value);
     if (key == Key::Ignored || (items.empty() && pairs.empty())) return {};
     const auto check = [&](const Extent& extent) {
-      try {
-        limits::check(depth + extent.levels, limits::kNesting, "levels of nesting");
-        limits::check(extent.combinations, kMostCombinations, "problems in a suite");
-        limits::check(extent.values, kMostTestValues, "values in a test");
-      } catch (const Error& error) {
-        throw located(error, value.start_mark.line, value.start_mark.column + 1);
-      }
+      checkAt(value, depth + extent.levels, limits::kNesting, "levels of nesting");
+      checkAt(value, extent.combinations, kMostCombinations, "problems in a suite");
+      checkAt(value, extent.values, kMostTestValues, "values in a test");
       return extent;
     };
     const std::pair id(&value, key == Key::Function);
@@ -168,20 +199,15 @@ class SuiteReader::Tests {
       if (used_ == choices_.size()) choices_.push_back({0, items.size()});
       return visit(reading, name, node(items[choices_[used_++].taken]));
     }
-    std::span pairs = pairsOf(value);
+    const std::span pairs = mergedPairsOf(value);
     if (key == Key::Function && !pairs.empty()) {  // Each function has its own types.
       if (used_ == choices_.size()) choices_.push_back({0, pairs.size()});
       const yaml_node_pair_t& pair = pairs[choices_[used_++].taken];
       values_.emplace_back(Key::Function, textOf(node(pair.key)));
       return visit(reading, "", node(pair.value));
     }
-    // A later value wins, and in YAML a map's own keys win over those that it merges in.
-    for (const bool merged : {true, false}) {
-      for (const yaml_node_pair_t& pair : pairs) {
-        const std::string_view part = textOf(node(pair.key));
-        if ((part == "<<") == merged) visit(reading, part, node(pair.value));
-      }
-    }
+    // A later value wins.
+    for (const yaml_node_pair_t& pair : pairs) visit(reading, textOf(node(pair.key)), node(pair.value));
 
     const std::string_view text = textOf(value);
     if (text.starts_with(kUndefined)) {
@@ -199,6 +225,8 @@ class SuiteReader::Tests {
   yaml_document_t document_{};
   const yaml_node_t* tests_ = nullptr;                             // Null after the last combination.
   std::map<std::pair<const yaml_node_t*, bool>, Extent> extents_;  // By value, and whether it names functions.
+  std::map<const yaml_node_t*, std::vector<yaml_node_pair_t>> merged_;
+  uint64_t mergedCount_ = 0;
 
   // Of the combination at hand: which element of each list that it meets, in order, and what it comes to.
   std::vector<Choice> choices_;

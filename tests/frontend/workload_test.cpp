@@ -287,6 +287,15 @@ TEST(Workload, SuitesStandForEveryCombination) {
   EXPECT_HAS(failure("Tests:\n- { M: 1\n- x"), "not valid YAML");
 }
 
+TEST(Workload, InASuitesMergeTheEarlierMapHidesTheLater) {
+  const std::string maps =
+      "Definitions:\n- &a { M: 1, N: [8, 9], type: f64 }\n- &b { M: [5, 6], K: 3, trans: NN, type: f32 }\nTests:\n";
+  EXPECT_EQ(shape(only(maps + "- { N: 2, <<: [*a, *b] }")), "N N 1 2 3 1 Double Double Double");
+  EXPECT_EQ(read(maps + "- { <<: [*b, { <<: *a }] }").size(), 4U);
+  EXPECT_HAS(failure(maps + "- { <<: [*other, { M: 1 }] }"), "the alias *other is not defined");
+  EXPECT_HAS(failure("Tests:\n- &a { <<: [*a] }\n"), "w:2:3: error[limit]");
+}
+
 TEST(Workload, FlagsWinExceptOverACasesHardware) {
   ReadOptions options{.device = deviceNamed("AMD Instinct MI300A"),
                       .arguments = {{Key::Workspace, "1 MiB"}},
