@@ -1,4 +1,5 @@
 // predjit select: the solutions for each problem of a workload.
+#include "analysis/overrides/remap.hpp"
 #include "tools/output.hpp"
 #include "tools/select_report.hpp"
 #include "tools/subcommands.hpp"
@@ -37,6 +38,7 @@ struct Select {
   }
 
   int run() {
+    analysis::requireRevision(gitVersion);
     if (details && format != "jsonl") note("note: --details applies only to --format jsonl");
     if (count > 1 && !query.empty() && query != "top") note("note: --count applies only to --query top");
     Session session(library, settings);

@@ -136,13 +136,17 @@ std::string applied(std::string_view text, std::vector<Edit> edits) {
 
 }  // namespace
 
+void requireRevision(std::string_view revision) {
+  if (std::ranges::any_of(revision, workload::isSpace)) throw Error("bad-usage", "a revision is one word");
+}
+
 Remapped remap(const Library& before, const Library& after, const std::string& name, std::string_view text,
                const RemapOptions& options, const Progress& progress) {
   if (before.isTensileLite() != after.isTensileLite()) {
     throw Error("wrong-library", "one library is rocBLAS's and the other hipBLASLt's",
                 "give two builds of one of them");
   }
-  if (std::ranges::any_of(options.gitVersion, workload::isSpace)) throw Error("bad-usage", "a revision is one word");
+  requireRevision(options.gitVersion);
   runtime::checkOverrideLimits(name, text);
   workload::ReadOptions reading{.profile = after.store()->description().profile, .device = options.device};
   if (after.architectures().size() == 1) reading.defaultArch = after.architectures()[0];

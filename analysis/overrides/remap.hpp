@@ -11,6 +11,9 @@
 
 namespace predjit::analysis {
 
+/// Throws unless it can stand in a `Git Version` line.
+void requireRevision(std::string_view revision);
+
 struct RemapOptions {
   /// Each field that is set wins over the file's. A whole device chooses among the solutions that share a name.
   Device device{};

@@ -141,6 +141,7 @@ TEST(Select, ExportsHipblasltsOverrideFile) {
   EXPECT_HAS(outcome.err, "left out 1 problem: no solution");
   EXPECT_EQ(selectExample({"-", "--format", "override", "--git-version", "abc"}, outcome.out).out, outcome.out);
   EXPECT_HAS(selectExample({"-", "--format", "override"}, kLog).err, "give --git-version");
+  EXPECT_HAS(selectExample({"-", "--format", "override", "--git-version", "a b"}, kLog).err, "a revision is one word");
 }
 
 TEST(Select, ExportsRocblassOverrideFile) {
