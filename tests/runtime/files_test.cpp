@@ -60,8 +60,7 @@ class Files : public testing::Test {
   const std::string lazy = "TensileLibrary_lazy_gfx942.dat";
 };
 
-TEST_F(Files, CompressedComesFirstUnlessItIsUndecodable) {
-  write(lazy + ".zlib", "not zlib");
+TEST_F(Files, CompressedComesFirstEvenIfItIsBroken) {
   write(lazy);
   write("a.dat.zlib", compressed(child(1)));
   write("a.dat", child(2));
@@ -69,9 +68,8 @@ TEST_F(Files, CompressedComesFirstUnlessItIsUndecodable) {
   write("b.dat", child(4));
   const Library opened = open();
   EXPECT_EQ(best(opened, 1), 1);
-  EXPECT_EQ(best(opened, 2), 4);
-  EXPECT_EQ(opened.info(opened.find(4)).name, "s4");
-  std::filesystem::remove(scratch.path() / lazy);
+  EXPECT_HAS(errorOf([&] { return best(opened, 2); }), "b.dat.zlib: error[truncated-file]");
+  write(lazy + ".zlib", "not zlib");
   EXPECT_HAS(errorOf([&] { return open(); }), ".dat.zlib: error[bad-compression]");
 }
 
