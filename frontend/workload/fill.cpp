@@ -394,6 +394,11 @@ void fillEntry(Reading& reading) {
     if (entry.grouped) {
       throw Error("wrong-library", "rocBLAS has no grouped GEMM", "give the library of hipBLASLt, which made the call");
     }
+    for (const auto& [key, value] : reading.options.arguments) {
+      if (key != Key::Bias && key != Key::BiasType && key != Key::Activation && key != Key::Scale) continue;
+      throw Error("wrong-library", cat(std::ranges::find(callFlags(), key, &CallFlag::key)->name,
+                                       " is for hipBLASLt, and the library is rocBLAS's"));
+    }
     entry.problems.push_back(Filler(reading, call).forRocblas());
   } else {
     entry.grouped ? fillGroup(reading) : entry.problems.push_back(Filler(reading, call).forHipblaslt());

@@ -168,6 +168,10 @@ TEST(Workload, AnotherDeviceKeepsNothingOfTheFiles) {
   EXPECT_EQ(only(kTable, {.device = {.cu_count = 38}}).device.is_apu, 1);
 }
 
+TEST(Workload, RocblasRefusesTheFlagsOfAnEpilogue) {
+  EXPECT_HAS(failure("rocblas-bench -m 1", {.arguments = {{Key::Bias, "1"}}}), "--bias is for hipBLASLt");
+}
+
 TEST(Workload, Fp8FollowsTheGenerationAndTheDevice) {
   const auto typeOf = [](std::string_view name, Profile profile, const char* device) {
     const ReadOptions options{.profile = profile, .device = deviceNamed(device)};
