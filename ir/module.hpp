@@ -57,10 +57,10 @@ std::optional<Search> searchNamed(std::string_view name);
 
 /// The numbers that a search reads. Entries are in file order, as the order of ties depends on it.
 struct TableData {
-  std::vector<uint32_t> rows;  ///< For each entry, the node's row that it stands for. Many may name one row.
-  std::vector<int64_t> keys;   ///< For each entry, the same number of values.
-  std::vector<double> speeds;  ///< For each entry; or empty, if all are 0.
-  std::vector<double> model;   ///< The parameters of a search that computes its ranking.
+  std::vector<uint32_t> rows{};  ///< For each entry, the node's row that it stands for. Many may name one row.
+  std::vector<int64_t> keys{};   ///< For each entry, the same number of values.
+  std::vector<double> speeds{};  ///< For each entry; or empty, if all are 0.
+  std::vector<double> model{};   ///< The parameters of a search that computes its ranking.
   /// How many keys each entry has; 0 if there is none.
   [[nodiscard]] size_t width() const { return rows.empty() ? 0 : keys.size() / rows.size(); }
   bool operator==(const TableData&) const = default;

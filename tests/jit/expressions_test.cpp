@@ -3,6 +3,7 @@
 
 #include "ir/arithmetic.hpp"
 #include "ir/evaluate.hpp"
+#include "ir/strings.hpp"
 #include "ir/text/text.hpp"
 #include "runtime/native/planner.hpp"
 #include "tests/support/random_ir.hpp"
@@ -64,6 +65,28 @@ TEST_P(OnEachCpu, RoundingIsExactAtEveryEdge) {
                               ir::Evaluator(*module.pool, &x).value(body)))
             << ir::print(*module.pool, body) << " at " << x;
       }
+    }
+  }
+}
+
+TEST_P(OnEachCpu, MoreClausesOrBytesThanOneTableHoldsAllCount) {
+  constexpr uint32_t kBytes = 10;
+  Schema schema(kBytes);
+  for (uint32_t i = 0; i < kBytes; ++i) schema.add({std::string(1, static_cast<char>('a' + i)), Storage::U8, i});
+  ir::Module module{std::make_shared<ir::Pool>(std::make_shared<Schema>(schema))};
+  for (const std::string_view pairs : {"ab cd ef gh hi ij", "ab bc cd de ef fg gh ha ac bd"}) {
+    std::string text = "true";
+    for (size_t i = 0; i < pairs.size(); i += 3) text += cat(" && (", pairs[i], " == 1 || ", pairs[i + 1], " == 1)");
+    module.definitions.push_back({"", ir::parseExpr(*module.pool, text, "test")});
+  }
+  const auto code = compiled(runtime::programOf(module), GetParam());
+  for (uint32_t ones = 0; ones < 1U << kBytes; ++ones) {
+    uint8_t subject[kBytes];
+    for (uint32_t i = 0; i < kBytes; ++i) subject[i] = ones >> i & 1;
+    for (size_t i = 0; i < module.definitions.size(); ++i) {
+      ASSERT_EQ(code->functions()[i](subject, nullptr, nullptr, nullptr),
+                ir::Evaluator(*module.pool, subject).value(module.definitions[i].body))
+          << "definition " << i << ", ones " << ones;
     }
   }
 }

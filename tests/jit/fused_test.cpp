@@ -5,6 +5,7 @@
 #include "jit/byte_test.hpp"
 #include "predjit/selector.hpp"
 #include "runtime/native/planner.hpp"
+#include "runtime/native/windows.hpp"
 #include "runtime/store.hpp"
 
 namespace predjit::test {
@@ -97,6 +98,21 @@ TEST_P(FusedTests, AgreeWithTheInterpreterWhenAnyOneFieldIsAtAnEdge) {
 }
 
 INSTANTIATE_TEST_SUITE_P(OnEachIsa, FusedTests, testing::Values(Isa::Baseline, Isa::Host));
+
+TEST_F(FusedTests, AWindowLeavesWhatItsConstantsCannotExpress) {
+  const auto leaves = [&](std::initializer_list<Expr> tests) {
+    std::vector<ir::ExprId> ids;
+    for (const Expr& test : tests) ids.push_back(test.in(*module_.pool));
+    return ids;
+  };
+  const std::vector<ir::ExprId> beyond = leaves({field("batch") > UINT64_MAX, field("gsu") == int64_t{1} << 32});
+  std::vector classes{leaves({field("m") >= 1, field("n") >= 1, field("k") >= 1, field("factor_dim") == 0,
+                              field("mx_block_a") == 0, field("grouped_gemm_count") == 1}),
+                      beyond};
+  const runtime::Windows windows(*module_.pool, classes);
+  EXPECT_TRUE(classes[0].empty());
+  EXPECT_EQ(classes[1], beyond);
+}
 
 TEST_F(FusedTests, TablesThatDifferOnlyInSuchConstantsShareTheirCode) {
   const auto fingerprint = [&](uint64_t c) {

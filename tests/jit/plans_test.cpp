@@ -111,6 +111,20 @@ TEST(Plans, UseTheWidestVectorsThatTheyAreCompiledFor) {
 #endif
 }
 
+TEST(Plans, RouteEveryValueOfAByte) {
+  ir::Module module{std::make_shared<ir::Pool>(frontend::sharedProblemSchema(), frontend::contextSchema())};
+  ir::Node root;
+  for (uint32_t i = 0; i < 256; ++i) {
+    module.solutions.push_back({static_cast<int32_t>(i)});
+    root.rows.push_back(
+        {(Expr(*module.pool, module.pool->field("sparse")) == i).in(*module.pool), {Kind::Solution, i}});
+  }
+  module.nodes.push_back(root);
+  const Selector selector(Library(runtime::storeOf(module)), {"gfx942", 8}, {.engine = Engine::Jit});
+  for (int i = 0; i < 256; ++i) EXPECT_EQ(selector.best({.sparse = static_cast<uint8_t>(i)}).index, i);
+  EXPECT_TRUE(selector.status().native());
+}
+
 TEST(Plans, AFileWithTooManyRoutesIsInterpretedAndSaysSo) {
   ir::Module module{std::make_shared<ir::Pool>(frontend::sharedProblemSchema(), frontend::contextSchema())};
   ir::Node root;

@@ -57,6 +57,15 @@ TEST(Atlas, NamesTheRowThatWinsIfItPasses) {
   EXPECT_GT(known, 6000U);
 }
 
+TEST(Atlas, IsNotMadeForMoreRowsThanItCanNumber) {
+  const auto charts = [](uint32_t row) {
+    const ir::Node node = nodeOf(ir::Search::StepGrid, 3, row + 1, {.rows = {row}, .keys = {8, 8, 8}});
+    return search::chart(indexOf(node, true).header<search::Index>()).has_value();
+  };
+  EXPECT_TRUE(charts(65534));
+  EXPECT_FALSE(charts(65536));
+}
+
 TEST(Atlas, IsNotMadeForATableWhoseSizesAreAllDifferent) {
   Numbers keys;
   for (int64_t size = 1; size <= 200; ++size) keys.insert(keys.end(), {size, size * 7 % 211, size});

@@ -2,6 +2,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "search/exact.hpp"
 #include "search/grid.hpp"
 #include "tests/search/support.hpp"
 
@@ -116,6 +117,29 @@ TEST(Euclidean, EveryFormGivesTheScansAnswer) {
   EXPECT_GT(trees, 1000);
 }
 
+TEST(Euclidean, TheTreeTellsRowsApartBeyond16Bits) {
+  const Table table(Search::Euclidean, 3, 65538, {{{8, 8, 8}, 65537}, {{64, 64, 64}, 0}});
+  RowJudge judge(std::vector<bool>(65538, true));
+  EXPECT_EQ(ranked(indexOf(table.node, true), {9, 9, 9}, judge, 1), Rows{65537});
+}
+
+TEST(Euclidean, TheFastestOfManyPointsAtOneDistanceWins) {
+  std::vector<Entry> ring;
+  for (int64_t n = -5; n <= 5; ++n) {
+    for (int64_t k = -5; k <= 5; ++k) {
+      if (n * n + k * k == 25) ring.push_back({{10, 10 + n, 10 + k}, static_cast<int>(ring.size())});
+    }
+  }
+  ASSERT_EQ(ring.size(), 12U);
+  RowJudge judge(std::vector<bool>(ring.size(), true));
+  for (Entry& fastest : ring) {
+    fastest.speed = 1;
+    const Table table(Search::Euclidean, 3, ring.size(), ring);
+    EXPECT_EQ(ranked(indexOf(table.node, true), {10, 10, 10}, judge, 1), Rows{fastest.row});
+    fastest.speed = 0;
+  }
+}
+
 TEST(Euclidean, TheNaiveSearchTakesTheFirstOfTheNearest) {
   forRandomQueries(Search::Euclidean, {3, 4}, {.scansAll = true},
                    [](auto& entries, auto& index, auto& key, auto& judge) {
@@ -136,6 +160,19 @@ TEST(Equality, TriesOnlyTheFirstEntryWithTheKey) {
     EXPECT_EQ(ranked(index, key, judge, 2),
               found != entries.end() && judge.passing[found->row] ? Rows{found->row} : Rows{});
   });
+}
+
+TEST(Equality, FindsKeysThatAllBelongInTheLastSlot) {
+  std::vector<Entry> entries;
+  for (Numbers key{1, 1, 1, 1}; entries.size() < 8; ++key[0]) {
+    if (search::hashOfKey(key.data(), 4) >> 56 == 255) entries.push_back({key, static_cast<int>(entries.size())});
+  }
+  const search::Blob index = indexOf(Table(Search::Equality, 4, entries.size(), entries).node, true);
+  RowJudge judge(std::vector<bool>(entries.size(), true));
+  for (const Entry& entry : entries) EXPECT_EQ(ranked(index, entry.key, judge, 1), Rows{entry.row});
+  // A free slot must follow them, or a miss would read on.
+  const auto& header = index.header<search::Index>();
+  EXPECT_EQ(header.at(header.hash)[(UINT64_MAX >> header.hashShift) + entries.size()], search::kNoEntry);
 }
 
 TEST(Range, TheFirstEntryThatHoldsTheQueryDecides) {

@@ -52,3 +52,7 @@ pred @large_values(m: u64) = m == 100 || m == 200
 
 // CHECK: pred @float(x: f64) = x >= 4.0 && x >= 8.0
 pred @float(x: f64) = x >= 4.0 && x >= 8.0
+
+// Only an unsigned value has a set of small values, although the least signed ones are numbered like them.
+// CHECK: pred @least_signed(i: i64) = i != -9223372036854775807 && i != -9223372036854775805
+pred @least_signed(i: i64) = i != -9223372036854775807 && i != -9223372036854775805

@@ -38,14 +38,32 @@ node 2 euclidean {
   }
 }
 
+// A model names rows by their position, so they all stay although no entry names them.
+// CHECK: node 1 first_tree {
+// CHECK:   keys 0
+// CHECK:   0: when false -> solution 0
+// CHECK:   1: when a -> solution 1
+// CHECK:   table {}
+// CHECK:   model [0]
+// CHECK: }
+node 3 first_tree {
+  keys 0
+  0: when false -> solution 0
+  1: when a -> solution 1
+  table {}
+  model [0]
+}
+
 // A row after a catch-all stays, as the catch-all may yield nothing.
-// CHECK: node 1 in_order {
+// CHECK: node 2 in_order {
 // CHECK:   when true -> node 0
+// CHECK:   when true -> node 1
 // CHECK:   when n > 4 -> solution 0
 // CHECK: }
-node 3 in_order {
+node 4 in_order {
   when a -> node 0
   when false -> node 1
   when true -> node 2
+  when true -> node 3
   when n > 4 -> solution 0
 }
