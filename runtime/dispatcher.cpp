@@ -60,15 +60,6 @@ const search::Index& Dispatcher::variantOf(uint32_t file, const Loaded& loaded, 
       .header<search::Index>();
 }
 
-const ir::Module& Dispatcher::simplified(uint32_t file) {
-  return parts_[file].simplified.getOr([&] {
-    const ir::Module& whole = store_->load(file).module;
-    ir::Module module = ir::detached({.pool = whole.pool, .solutions = whole.solutions});
-    ir::simplify(module, {.bindings = bindingsOf(module, &context(Query::Accepts))});
-    return module;
-  });
-}
-
 const Plan* Dispatcher::publish(uint32_t file, Query query, const Plan* plan) {
   if (plan != nullptr) plans_[slotOf(file, query)].store(plan, std::memory_order_release);
   return plan;
@@ -148,6 +139,7 @@ const Plan* Dispatcher::compileNow(uint32_t file, Query query) {
       giveUp(file, query, "out of memory");
     }
   }
+  if (query == Query::Accepts) interpreted(file);  // So that no later call allocates it.
   part.interpretedCalls[slot].fetch_or(1, std::memory_order_relaxed);
   return nullptr;
 }

@@ -11,6 +11,12 @@
 
 namespace predjit::runtime {
 
+/// What evaluating one file's expressions takes.
+struct Interpreted {
+  const ir::Pool* pool;
+  const void* context;
+};
+
 class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
  public:
   /// The query part of `context` is ignored. Must be owned by a shared_ptr.
@@ -52,9 +58,10 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
   /// Reads and compiles every file that the device can reach.
   void warmUp(Query query);
 
-  /// The file's solutions, with the context folded into their predicates. That takes a good part of the time of a
-  /// compile, so it is only for those who ask for an Acceptor.
-  const ir::Module& simplified(uint32_t file);
+  const Interpreted& interpreted(uint32_t file) {
+    return parts_[file].interpreted.getOr(
+        [&] { return Interpreted{store_->load(file).module.pool.get(), &context(Query::Accepts)}; });
+  }
 
   /// The interpreter's index for a node of a file that is loaded.
   [[nodiscard]] const search::Index& indexOf(uint32_t file, const Loaded& loaded, uint32_t node) const {
@@ -68,7 +75,7 @@ class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
   struct Part {
     std::array<std::atomic<uint32_t>, kQueryCount> interpretedCalls{};
     std::array<std::atomic<bool>, kQueryCount> failed{};
-    Once<ir::Module> simplified;
+    Once<Interpreted> interpreted;
     Once<std::vector<Once<search::Blob>>> variants;
   };
 

@@ -34,16 +34,20 @@ size_t list(Dispatcher& dispatcher, const runtime::Request& request, std::span<S
   return listing.result();
 }
 
-// As an Acceptor's function. The selector's context has been folded into the predicate.
-uint64_t interpretAccepts(const void* problem, const void* pool, const void* solution, void* /*unused*/) {
-  return ir::Evaluator(*static_cast<const ir::Pool*>(pool), problem)
-      .value(static_cast<const ir::SolutionDef*>(solution)->accepts);
+// As an Acceptor's function: `context` is an Interpreted, and `data` a SolutionDef.
+uint64_t interpretAccepts(const void* problem, const void* context, const void* data, void* /*unused*/) {
+  const auto& [pool, values] = *static_cast<const runtime::Interpreted*>(context);
+  return ir::Evaluator(*pool, problem, values).value(static_cast<const ir::SolutionDef*>(data)->accepts);
 }
 
-Acceptor acceptorIn(const Dispatcher& dispatcher, const runtime::Plan& plan, uint32_t position) {
-  const runtime::SolutionTest& test = plan.data->at(plan.data->solutions)[position];
-  return {plan.functions[test.function], &dispatcher.context(Query::Accepts),
-          &plan.data->inTables<std::byte>(test.record)};
+Acceptor acceptorIn(Dispatcher& dispatcher, const runtime::Plan* plan, Solution solution, uint32_t position) {
+  if (plan == nullptr) {
+    return {interpretAccepts, &dispatcher.interpreted(solution.file),
+            &dispatcher.store().load(solution.file).module.solutions[position]};
+  }
+  const runtime::SolutionTest& test = plan->data->at(plan->data->solutions)[position];
+  return {plan->functions[test.function], &dispatcher.context(Query::Accepts),
+          &plan->data->inTables<std::byte>(test.record)};
 }
 
 }  // namespace
@@ -103,19 +107,12 @@ uint64_t Selector::groupWorkspace(Solution solution, std::span<const Problem> gr
 
 bool Selector::accepts(Solution solution, const Problem& problem) const {
   const uint32_t position = dispatcher_->store().positionOf(solution);
-  if (const runtime::Plan* plan = dispatcher_->planFor(solution.file, Query::Accepts))
-    return acceptorIn(*dispatcher_, *plan, position)(problem);
-  const ir::Module& module = dispatcher_->store().load(solution.file).module;
-  return ir::Evaluator(*module.pool, &problem, &dispatcher_->context(Query::Accepts))
-             .value(module.solutions[position].accepts) != 0;
+  return acceptorIn(*dispatcher_, dispatcher_->planFor(solution.file, Query::Accepts), solution, position)(problem);
 }
 
 Acceptor Selector::acceptor(Solution solution) const {
   const uint32_t position = dispatcher_->store().positionOf(solution);
-  if (const runtime::Plan* plan = dispatcher_->compileNow(solution.file, Query::Accepts))
-    return acceptorIn(*dispatcher_, *plan, position);
-  const ir::Module& module = dispatcher_->simplified(solution.file);
-  return {interpretAccepts, module.pool.get(), &module.solutions[position]};
+  return acceptorIn(*dispatcher_, dispatcher_->compileNow(solution.file, Query::Accepts), solution, position);
 }
 
 void Selector::warmUp(Query query) const {

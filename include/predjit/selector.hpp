@@ -68,7 +68,7 @@ class PREDJIT_API Selector {
 
   /// Whether the solution's own predicates pass.
   [[nodiscard]] bool accepts(Solution solution, const Problem& problem) const;
-  /// The same, looked up once. This waits for the solution's file to compile or, for the interpreter, be simplified.
+  /// The same, looked up once. Unless the engine is the interpreter, this waits for the solution's file to compile.
   [[nodiscard]] Acceptor acceptor(Solution solution) const;
 
   /// Reads and compiles, now, every file that this device can reach with `query`.
