@@ -69,33 +69,19 @@ void Windows::choose(const std::vector<std::vector<ir::ExprId>>& classes) {
 
 const std::optional<Windows::Claim>& Windows::claimOf(ir::ExprId leaf) {
   if (claims_.find(leaf) == nullptr) {
-    std::optional<Claim> claim = claimOnBytes(leaf);
+    std::optional<Claim> claim = claimOnByte(leaf);
     claims_.set(leaf, claim ? std::move(claim) : claimOnWord(leaf));
   }
   return *claims_.find(leaf);
 }
 
-std::optional<Windows::Claim> Windows::claimOnBytes(ir::ExprId leaf) {
-  const auto claim = [](uint32_t offset, std::span<const jit::ByteRange> ranges) {
-    Claim made{{Form::Bytes, offset - offset % kWindow}};
-    for (uint32_t at = offset % kWindow; const auto [mask, low, span] : ranges) {
-      made.bytes.insert(made.bytes.end(), {{at, mask}, {kWindow + at, low}, {2 * kWindow + at, span}});
-      ++at;
-    }
-    return made;
-  };
-  if (const std::optional<jit::ByteTest> test = byteTests_(leaf)) {
-    const std::optional<jit::ByteRange> range = test->asRange();
-    return range ? std::optional(claim(test->offset, {&*range, 1})) : std::nullopt;
-  }
-  const ir::ExprNode& node = pool_[leaf];
-  if (node.op != ir::Op::Eq || !ir::isInteger(pool_[node[0]].type)) return std::nullopt;
-  const std::optional<ir::Location> at = subjectField(pool_, node[0]);
-  const std::optional<ir::Bits> value = pool_.constantOf(node[1]);
-  if (!at || !value || ir::loadField(&*value, at->storage, 0) != *value) return std::nullopt;
-  std::vector<jit::ByteRange> ranges(sizeOf(at->storage));
-  for (size_t i = 0; i < ranges.size(); ++i) ranges[i] = {255, static_cast<uint8_t>(*value >> 8 * i)};
-  return claim(at->offset, ranges);
+std::optional<Windows::Claim> Windows::claimOnByte(ir::ExprId leaf) {
+  const std::optional<jit::ByteTest> test = byteTests_(leaf);
+  const std::optional<jit::ByteRange> range = test ? test->asRange() : std::nullopt;
+  if (!test || !range) return std::nullopt;
+  const uint32_t at = test->offset % kWindow;
+  return Claim{{Form::Bytes, test->offset - at},
+               {{at, range->mask}, {kWindow + at, range->low}, {2 * kWindow + at, range->span}}};
 }
 
 std::optional<Windows::Claim> Windows::claimOnWord(ir::ExprId leaf) const {

@@ -30,7 +30,7 @@ class Windows {
   };
 
   const std::optional<Claim>& claimOf(ir::ExprId leaf);
-  std::optional<Claim> claimOnBytes(ir::ExprId leaf);
+  std::optional<Claim> claimOnByte(ir::ExprId leaf);
   [[nodiscard]] std::optional<Claim> claimOnWord(ir::ExprId leaf) const;
   void choose(const std::vector<std::vector<ir::ExprId>>& classes);
 

@@ -105,10 +105,8 @@ TEST_F(FusedTests, AWindowLeavesWhatItsConstantsCannotExpress) {
     for (const Expr& test : tests) ids.push_back(test.in(*module_.pool));
     return ids;
   };
-  const std::vector<ir::ExprId> beyond = leaves({field("batch") > UINT64_MAX, field("gsu") == int64_t{1} << 32});
-  std::vector classes{leaves({field("m") >= 1, field("n") >= 1, field("k") >= 1, field("factor_dim") == 0,
-                              field("mx_block_a") == 0, field("grouped_gemm_count") == 1}),
-                      beyond};
+  const std::vector<ir::ExprId> beyond = leaves({field("batch") > UINT64_MAX, field("k") >= 65536});
+  std::vector classes{leaves({field("m") >= 1, field("n") >= 1, field("k") >= 1}), beyond};
   const runtime::Windows windows(*module_.pool, classes);
   EXPECT_TRUE(classes[0].empty());
   EXPECT_EQ(classes[1], beyond);
