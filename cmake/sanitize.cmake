@@ -15,8 +15,8 @@ elseif(PREDJIT_SANITIZE STREQUAL thread)
   set(sanitizers -fsanitize=thread)
   # Its tests are short, so optimizing would take longer than it saves.
   set(CMAKE_CXX_FLAGS_RELEASE "-O0 -DNDEBUG")
-  # The tests that count allocations bring their own operator new, which TSan's would clash with.
-  add_link_options(-fno-sanitize-link-c++-runtime)
+  # The tests that count allocations bring their own operator new, and so does TSan, whose comes first.
+  add_link_options(LINKER:--allow-multiple-definition)
 else()
   message(FATAL_ERROR "PREDJIT_SANITIZE is '${PREDJIT_SANITIZE}', but must be address, thread or empty.")
 endif()
