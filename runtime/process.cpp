@@ -36,15 +36,17 @@ void beforeFork() {
   shared->queueing.lock();
 }
 
-void afterForkInParent() {
+void releaseAfterFork() {
   shared->queueing.unlock();
   if (compilerWasIdle) shared->compiling.unlock();
   shared->loading.unlock();
   if (linkerWasIdle) shared->linking.unlock();
 }
 
-// The old locks belong to threads of the parent, and the queued jobs to its worker. What is hot asks again.
+// A lock may still belong to a thread of the parent, as a recursive one knows its owner by an id that has changed. The
+// queued jobs belong to the parent's worker. What is hot asks again.
 void afterForkInChild() {
+  releaseAfterFork();
   const bool inCompile = shared->forkedInCompile || !compilerWasIdle;
   std::destroy_at(&shared->jobs);
   std::construct_at(shared)->forkedInCompile = inCompile;
@@ -53,7 +55,7 @@ void afterForkInChild() {
 // At load, so that no fork can interrupt it.
 [[gnu::constructor(101)]] void setUp() {
   shared = new Shared;
-  pthread_atfork(beforeFork, afterForkInParent, afterForkInChild);
+  pthread_atfork(beforeFork, releaseAfterFork, afterForkInChild);
 }
 
 void work() {
