@@ -134,7 +134,7 @@ class DetailedJsonLinesReport final : public SelectReport {
     Value::Map details{{"match", nameOf(pick.match.kind)}};
     if (!pick.match.key.empty()) details.emplace_back("key", Value::List(pick.match.key.begin(), pick.match.key.end()));
     if (pick.match.overrideLine != 0) details.emplace_back("override_line", pick.match.overrideLine);
-    if (pick.askedAsFloat) details.emplace_back("retried_as_f32", true);
+    if (pick.askedAsFloat) details.emplace_back("asked_as_float", true);
     if (hasPick(pick)) {
       const Library& library = pick.selector->library();
       const SolutionInfo& info = library.info(pick.solutions[0]);
