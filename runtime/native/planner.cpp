@@ -130,10 +130,11 @@ class Planner {
     Route route{Route::Kind::Table};
     if (!lists(query_)) {
       addKeys(node, table.header, route);
-      const search::Blob index = search::prepare(node, groups, variants_);
+      // Asking a sub-library can fail, so such a table gets the interpreter's index, which asks the same rows.
+      const bool plain = std::ranges::all_of(members, [](Member member) { return member.index >= 0; });
+      const search::Blob index = search::prepare(node, std::span(groups).first(plain ? groups.size() : 0), variants_);
       table.header.index = table.add<search::Index>(index);
-      if (route.keyCount != 0 && std::ranges::all_of(members, [](Member member) { return member.index >= 0; }))
-        addProbe(index.header<search::Index>(), table, route);
+      if (route.keyCount != 0 && plain) addProbe(index.header<search::Index>(), table, route);
     }
     route.target = tables_.add<TablePlan>(std::move(table).finish()).offset;
     route.probe += route.target;

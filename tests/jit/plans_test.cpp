@@ -111,6 +111,23 @@ TEST(Plans, UseTheWidestVectorsThatTheyAreCompiledFor) {
 #endif
 }
 
+TEST(Plans, AskTheSameSubLibrariesAsTheInterpreter) {
+  ir::Module module{std::make_shared<ir::Pool>(frontend::sharedProblemSchema(), frontend::contextSchema())};
+  module.solutions = {{0}};
+  module.children = {"unreadable"};
+  // The scan meets the child first, although the solution is nearer.
+  const ir::TableData table{.rows = {0, 1}, .keys = {8, 8, 8, 10, 999, 999}};
+  module.nodes = {{.search = ir::Search::Euclidean,
+                   .rows = {{ir::kTrue, {Kind::Solution, 0}}, {ir::kTrue, {Kind::Child, 0}}},
+                   .keys = {module.pool->field("m"), module.pool->field("n"), module.pool->field("k")},
+                   .table = std::make_shared<ir::TableData>(table)}};
+  for (const Engine engine : {Engine::Interpreter, Engine::Jit}) {
+    const Selector selector(Library(runtime::storeOf(module)), {"gfx942", 8}, {.engine = engine});
+    EXPECT_EQ(selector.best({.m = 8, .n = 8, .k = 8}).index, 0);
+    EXPECT_THROW(static_cast<void>(selector.best({.m = 9, .n = 9, .k = 9})), Error);
+  }
+}
+
 TEST(Plans, RouteEveryValueOfAByte) {
   ir::Module module{std::make_shared<ir::Pool>(frontend::sharedProblemSchema(), frontend::contextSchema())};
   ir::Node root;
